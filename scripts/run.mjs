@@ -1,0 +1,89 @@
+// Gets a fresh clone ready, then runs the tests or a script: `node scripts/run.mjs <test | file> [arguments]`.
+// Plain JavaScript with no imports from npm, since it runs first, on whatever Node the machine has.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const [script, ...scriptArguments] = process.argv.slice(2)
+
+const say = text => console.log(`[set-up] ${text}`)
+const shell = process.platform === 'win32'
+const works = (command, ...args) => spawnSync(command, args, { stdio: 'ignore', shell }).status === 0
+const prependPath = folder => (process.env.PATH = folder + delimiter + process.env.PATH)
+
+function stop(reason) {
+  console.error(`[set-up] ${reason}`)
+  process.exit(1)
+}
+
+function run(command, args, cwd = root) {
+  const { status, error } = spawnSync(command, args, { cwd, stdio: 'inherit', shell })
+  if (error) stop(`Could not run ${command}: ${error.message}`)
+  if (status !== 0) process.exit(status ?? 1)
+}
+
+function ensureNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number)
+  if (major >= 24 || (major === 22 && minor >= 19)) return
+  const prefix = join(root, '.cache', 'node')
+  if (!existsSync(join(prefix, 'bin', 'node'))) {
+    if (!works('micromamba', '--version')) {
+      stop(`DSH needs Node 22.19+ or 24+, and this is ${process.version}. Install a newer Node, or micromamba.`)
+    }
+    say(`DSH needs a newer Node than ${process.version}: installing Node 24 from conda-forge into .cache/`)
+    run('micromamba', [
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      'nodejs=24',
+    ])
+  }
+  prependPath(join(prefix, 'bin'))
+}
+
+function ensureInstalled(what, folder, lockfile, command, args) {
+  const lock = readFileSync(join(folder, lockfile), 'utf8')
+  const stamp = join(folder, 'node_modules', '.installed-lockfile')
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return
+  say(`Installing ${what}`)
+  run(command, args, folder)
+  writeFileSync(stamp, lock)
+}
+
+function ensureChromium() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
+  const folders = process.env.PATH.split(delimiter)
+  const find = () => names.flatMap(name => folders.map(folder => join(folder, name))).find(existsSync)
+  if (process.env.CHROMIUM_PATH) return
+  if (!find() && process.getuid?.() === 0 && works('apt-get', '--version')) {
+    say("Installing Debian's Chromium")
+    run('apt-get', ['update', '-qq'])
+    run('apt-get', ['install', '-y', '-qq', 'chromium', 'fonts-noto-cjk'])
+  }
+  process.env.CHROMIUM_PATH =
+    find() ?? stop('Install Chromium (on Debian: sudo apt-get install chromium), or set CHROMIUM_PATH to Chrome.')
+}
+
+ensureNode()
+prependPath(join(root, 'node_modules', '.bin'))
+ensureInstalled('the build tools', root, 'package-lock.json', 'npm', ['ci', '--ignore-scripts', '--include=dev'])
+ensureInstalled('DSH', join(root, 'test', 'dsh'), 'pnpm-lock.yaml', 'pnpm', ['install', '--frozen-lockfile'])
+if (script !== 'scripts/demo.ts') ensureChromium()
+say('Type-checking and building the plugin')
+run('npm', ['run', '--silent', 'build'])
+if (script === 'test') {
+  say('Linting')
+  run('npm', ['run', '--silent', 'lint'])
+  run('vitest', ['run', ...scriptArguments])
+} else {
+  // Ctrl+C reaches the script too, which cleans up before it ends.
+  process.on('SIGINT', () => {})
+  run('node', [script, ...scriptArguments])
+}
