@@ -1,0 +1,19 @@
+# The values are the defaults. docs/configuration.md explains each key.
+- insert:
+    - id: chat-edit
+      name: dsh-chat-edit
+      config:
+        archiveOriginal: true
+        stopActivity: true
+        editable:
+          first: true
+          followUp: true
+          steering: true
+          whileRunning: true
+        attachments:
+          images: keep # keep | drop | block
+          files: keep # keep | drop | block
+          allowAdding: true
+        editor:
+          doubleClick: true
+          sendKey: enter # enter | mod-enter

@@ -1,0 +1,4 @@
+# Every version keeps its sidebar row, and an edit stops nothing.
+- id: chat-edit
+  config:
+    archiveOriginal: false

@@ -1,0 +1,52 @@
+// Turns a row's raw config into a complete one, or into problems that a person can act on.
+import { Ajv, type ErrorObject } from 'ajv'
+import { closest } from 'fastest-levenshtein'
+import schema from '../../schema/config.schema.json' with { type: 'json' }
+import type { ConfigInput } from './config-type.ts'
+
+/** The config with every default filled in. */
+export type Config = { [Key in keyof ConfigInput]-?: Required<NonNullable<ConfigInput[Key]>> }
+
+export interface ConfigProblem {
+  /** Keys from the config's root down to the fault. */
+  path: string[]
+  message: string
+}
+
+export type ConfigResult = { ok: true; config: Config } | { ok: false; problems: ConfigProblem[] }
+
+const validate = new Ajv({ allErrors: true, useDefaults: true, verbose: true }).compile<Config>(schema)
+
+const sections = Object.entries(schema.properties).flatMap(([name, property]) =>
+  'properties' in property ? [{ name, keys: Object.keys(property.properties) }] : [],
+)
+
+export function parseConfig(raw: unknown): ConfigResult {
+  // Copied, since ajv writes the defaults into its input. YAML reads a section with no lines under it as null.
+  const config: unknown = JSON.parse(JSON.stringify(raw ?? {}), (key, value: unknown) =>
+    sections.some(section => section.name === key) ? (value ?? {}) : value,
+  )
+  return validate(config) ? { ok: true, config } : { ok: false, problems: (validate.errors ?? []).map(toProblem) }
+}
+
+function toProblem(error: ErrorObject): ConfigProblem {
+  const path = error.instancePath.split('/').slice(1)
+  const keys = Object.keys(error.parentSchema?.properties ?? {})
+  if (error.keyword === 'additionalProperties') {
+    const key = String(error.params.additionalProperty)
+    return problem([...path, key], `unknown key; did you mean "${nearestKey(key, keys)}"? Allowed: ${keys.join(', ')}`)
+  }
+  const values: unknown[] = error.parentSchema?.enum ?? [true, false]
+  const allowed = keys.length > 0 ? `a mapping with the keys ${keys.join(', ')}` : values.join(', ')
+  return problem(path, `found ${JSON.stringify(error.data)}. Allowed: ${allowed}`)
+}
+
+/** A key that is spelled right but indented wrong is pointed to its section. */
+function nearestKey(key: string, siblings: string[]): string {
+  const home = sections.find(section => section.keys.includes(key))
+  return home ? `${home.name}.${key}` : closest(key, siblings)
+}
+
+function problem(path: string[], text: string): ConfigProblem {
+  return { path, message: `${path.join('.') || 'config'}: ${text}` }
+}
