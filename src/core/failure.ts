@@ -1,0 +1,50 @@
+// Every way in which a request is expected to fail. `{}` stands for the failure's detail.
+
+export const FAILURE_MESSAGES = {
+  'bad-request': 'The request is not valid: {}',
+  'editing-off': 'Editing is off: {}',
+  'session-not-found': 'This conversation no longer exists.',
+  'message-not-found': 'There is no message of yours here.',
+  subagent: 'Messages in a sub-agent session cannot be edited.',
+  'not-editable': 'The config key {} forbids this edit.',
+  empty: 'Type something, or add an attachment.',
+  'text-too-long': 'The text is longer than {}.',
+  'adding-off': 'The config does not allow adding this attachment.',
+  'unsupported-type': 'DSH takes only these types: {}.',
+  'image-too-large': 'An image can be at most {}.',
+  'images-too-large': 'The images together can be at most {}.',
+  'too-many-images': 'A message can have at most {} images.',
+  'attachment-refused': 'DSH refused an attachment: {}',
+  'model-unavailable': 'The model is not available: {}',
+  'no-images': '{} does not take images. Remove them, or choose another model.',
+  'no-history-images': '{} does not take the images earlier in this conversation. Choose another model.',
+  unverified: 'Nothing was sent, because {}.',
+  'stop-timeout': 'The running work did not stop in time, so nothing was sent.',
+  'not-archived': 'It stays in the sidebar: {}.',
+  storage: 'Could not save to DSH’s storage: {}',
+  unreachable: 'No answer from DSH. It is safe to try again.',
+  failed: 'That did not work: {}',
+}
+
+export type FailureCode = keyof typeof FAILURE_MESSAGES
+
+export interface Failure {
+  ok: false
+  code: FailureCode
+  /** In English, with the detail filled in. */
+  message: string
+  detail: string
+}
+
+export type Result<Value> = { ok: true; value: Value } | Failure
+
+export const fill = (template: string, detail: string): string => template.replace('{}', () => detail)
+
+export const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+export const failure = (code: FailureCode, detail: string = ''): Failure => ({
+  ok: false,
+  code,
+  message: fill(FAILURE_MESSAGES[code], detail),
+  detail,
+})

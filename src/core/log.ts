@@ -1,0 +1,123 @@
+// The part of a DSH session log that the plugin reads. Events of other types occur, and are passed over.
+
+export interface AttachmentRef {
+  attachmentId: string
+  bytes: number
+  name?: string
+  mediaType?: string
+}
+
+export interface Attachment {
+  type: 'image' | 'file'
+  attachment: AttachmentRef
+}
+
+export type Block = Attachment | { type: 'text'; text: string } | { type: 'tool-result'; content: Block[] }
+
+export interface Message {
+  id: string
+  role: string
+  content: Block[]
+  source: { kind: string; rpcId?: string; clientTimeZone?: string }
+}
+
+export interface ModelChoice {
+  provider: string
+  model: string
+  reasoningEffort?: string
+}
+
+interface EventData {
+  'agent/inbox/spliced': { inserted: Message[] }
+  'approval/policy': { policy: string }
+  'assistant/message': { message: Message }
+  'permission/preset': { preset: string }
+  'plan/mode': { active: boolean }
+  'request/header': { header: { config: ModelChoice } }
+  'sandbox/mode': { mode: string }
+  'session/title': { title: string }
+  'step/start': { turn: number; step: number }
+  'tool/call': { name: string }
+  'tool/result': { message: Message }
+  'turn/end': { turn: number }
+  'turn/start': { turn: number }
+  'user/message': Message
+}
+
+export type EventType = keyof EventData
+
+export type LogEvent<Type extends EventType = EventType> = {
+  [Key in Type]: {
+    type: Key
+    seq: number
+    time: number
+    data: EventData[Key]
+    /** Compaction's summary is a message that replaces earlier ones, and lists them in `sourceEventSeqs`. */
+    surfaceOp?: 'append' | object
+    sourceEventSeqs?: number[]
+  }
+}[Type]
+
+/** A whole log: an event's `seq` is its index. */
+export type Log = readonly LogEvent[]
+
+/** The newest event of a type that comes before `end`. */
+export function lastOf<Type extends EventType>(
+  log: Log,
+  type: Type,
+  end: number = log.length,
+): LogEvent<Type> | undefined {
+  const matches = (event: LogEvent | LogEvent<Type> | undefined): event is LogEvent<Type> => event?.type === type
+  for (let seq = end - 1; seq >= 0; seq--) {
+    const event: LogEvent | LogEvent<Type> | undefined = log[seq]
+    if (matches(event)) return event
+  }
+  return undefined
+}
+
+/** Whether a person typed this message, as opposed to context that DSH or a plugin added. */
+export const isTyped = (event: LogEvent): event is LogEvent<'user/message'> =>
+  event.type === 'user/message' && event.data.source.kind === 'user' && typeof event.surfaceOp !== 'object'
+
+export const hasMessage = (log: Log, id: string): boolean =>
+  log.findLastIndex(event => event.type === 'user/message' && event.data.id === id) >= 0
+
+/** The message as it entered the inbox, before DSH rewrote its session mentions. Added context never entered it. */
+export function asSent(log: Log, logged: LogEvent<'user/message'>): Message | undefined {
+  let splice = lastOf(log, 'agent/inbox/spliced', logged.seq)
+  for (; splice; splice = lastOf(log, 'agent/inbox/spliced', splice.seq)) {
+    const sent = splice.data.inserted.find(message => message.id === logged.data.id)
+    if (sent) return sent
+  }
+  return undefined
+}
+
+/** The events from a message to the end of its turn, or to the end of the log while the turn runs. */
+export function restOfTurn(log: Log, seq: number): Log {
+  const end = log.findIndex(event => event.seq > seq && event.type === 'turn/end')
+  return log.slice(seq, end < 0 ? log.length : end)
+}
+
+/** The model that answered a message. A request's header is logged only when it changes. */
+export function modelAt(log: Log, seq: number): string {
+  const answered = log.findIndex(event => event.seq > seq && ['assistant/message', 'turn/end'].includes(event.type))
+  return lastOf(log, 'request/header', answered < 0 ? log.length : answered)?.data.header.config.model ?? ''
+}
+
+/** The first typed message of the turn that holds a reply. A turn that a job or a goal began has none. */
+export function promptOfReply(log: Log, replyId: string): LogEvent<'user/message'> | undefined {
+  const reply = log.findLast(event => event.type === 'assistant/message' && event.data.message.id === replyId)
+  const start = reply && lastOf(log, 'turn/start', reply.seq)
+  return start && log.slice(start.seq, reply.seq).find(isTyped)
+}
+
+/** The messages that a model would be sent: all but those that compaction replaced. */
+export function modelHistory(log: Log): Message[] {
+  const history = new Map<number, Message>()
+  for (const event of log) {
+    if (typeof event.surfaceOp === 'object') event.sourceEventSeqs?.forEach(seq => history.delete(seq))
+    if (event.type === 'user/message') history.set(event.seq, event.data)
+    if (event.type === 'assistant/message' || event.type === 'tool/result') history.set(event.seq, event.data.message)
+  }
+  return [...history.values()]
+}

@@ -1,0 +1,110 @@
+// The versions of a conversation's messages, derived from its edits.
+import { Lineage, type Edit, type MessageFacts } from './lineage.ts'
+
+export interface Version extends MessageFacts {
+  position: number
+  /** The session in which it was sent. Others may have inherited it. */
+  owner: string
+  /** The versions of the same message, itself included: the original, then the edits by age. */
+  siblings: Version[]
+}
+
+export interface OutlineRow {
+  version: Version
+  depth: number
+}
+
+/** When a session was last prompted, or undefined if it has been deleted. */
+export type PromptedAt = (session: string) => number | undefined
+
+export class VersionTree {
+  readonly #lineage: Lineage
+  readonly #promptedAt: PromptedAt
+  readonly #byId = new Map<string, Version>()
+  readonly #byOwner: Map<string, Version[]>
+
+  /** `edits` are in the order of `Lineage.editsOf`. */
+  constructor(edits: readonly Edit[], promptedAt: PromptedAt) {
+    this.#lineage = new Lineage(edits)
+    this.#promptedAt = promptedAt
+    for (const { session, source, position, replaced, message } of edits) {
+      const { siblings } =
+        this.#byId.get(replaced.id) ?? this.#add(replaced, position, this.#ownerOf(source, position), [])
+      this.#add(message, position, session, siblings)
+    }
+    this.#byOwner = Map.groupBy(this.#byId.values(), version => version.owner)
+  }
+
+  /** The versions of a message that can still be opened. Empty for a message that was never edited. */
+  versionsOf(messageId: string): Version[] {
+    return this.#byId.get(messageId)?.siblings.filter(version => this.#survives(version)) ?? []
+  }
+
+  /** The session to open for a version: the last one prompted among those that hold it, so its later turns are there. */
+  destinationOf(version: Version): string | undefined {
+    const holders = [version.owner]
+    let best: { session: string; at: number } | undefined
+    for (const session of holders) {
+      const at = this.#promptedAt(session)
+      if (at !== undefined && (!best || at >= best.at)) best = { session, at }
+      for (const edit of this.#lineage.editsFrom(session)) {
+        if (edit.position > version.position) holders.push(edit.session)
+      }
+    }
+    return best?.session
+  }
+
+  /** The versions that a session holds, first to last. */
+  pathOf(session: string): Version[] {
+    const path: Version[] = []
+    let before = Infinity
+    for (let at: string | undefined = session; at !== undefined;) {
+      path.push(...(this.#byOwner.get(at) ?? []).filter(version => version.position < before))
+      const edit = this.#lineage.editThatMade(at)
+      before = Math.min(before, edit?.position ?? 0)
+      at = edit?.source
+    }
+    return path.sort((one, other) => one.position - other.position)
+  }
+
+  /** Every version that can be opened, each followed by the versions of later messages that continue it. */
+  outline(): OutlineRow[] {
+    const originals = [...this.#byId.values()].filter(version => version.siblings[0] === version)
+    const following = Map.groupBy(originals, ({ owner, position }) =>
+      this.pathOf(owner).findLast(earlier => earlier.position < position),
+    )
+    const rowsUnder = (parent: Version | undefined, depth: number): OutlineRow[] =>
+      (following.get(parent) ?? []).flatMap(({ id }) => this.versionsOf(id).map(version => ({ version, depth })))
+
+    const rows: OutlineRow[] = []
+    const stack = rowsUnder(undefined, 0).reverse()
+    for (let row = stack.pop(); row; row = stack.pop()) {
+      rows.push(row)
+      stack.push(...rowsUnder(row.version, row.depth + 1).reverse())
+    }
+    return rows
+  }
+
+  #survives(version: Version): boolean {
+    return this.#promptedAt(version.owner) !== undefined || this.destinationOf(version) !== undefined
+  }
+
+  #add(facts: MessageFacts, position: number, owner: string, siblings: Version[]): Version {
+    const version = { ...facts, position, owner, siblings }
+    siblings.splice(Math.max(1, siblings.findLastIndex(other => other.time <= facts.time) + 1), 0, version)
+    this.#byId.set(facts.id, version)
+    return version
+  }
+
+  #ownerOf(session: string, position: number): string {
+    let owner = session
+    for (
+      let edit = this.#lineage.editThatMade(owner);
+      edit && edit.position > position;
+      edit = this.#lineage.editThatMade(owner)
+    ) {
+      owner = edit.source
+    }
+    return owner
+  }
+}
