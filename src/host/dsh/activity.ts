@@ -1,0 +1,97 @@
+// Whether a session works, and stopping it. DSH's own `stopActivity` is never used: it deletes schedules and does not wait.
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Message } from '../../core/log.ts'
+import type { Agent, Context, Line } from './line.ts'
+import type { Host } from './port.ts'
+
+const STOP_TIMEOUT_MS = 10_000
+const BY_USER = { kind: 'user' }
+
+export const inboxOf = (agent: Agent): Message[] => [...agent.inbox.nextStep, ...agent.inbox.nextTurn]
+
+const queueOf = (agent: Agent): Message[] => inboxOf(agent).filter(message => message.source.kind === 'user')
+
+export const parentOf = ({ session: { header } }: Agent): string | undefined =>
+  header.origin === 'subagent' ? header.parentSession : undefined
+
+export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking' | 'queueOf' | 'stop'> {
+  const loaded = (sessionId: string): Agent | undefined => root.get('agents').get(sessionId)
+
+  const childrenOf = (agent: Agent): Agent[] =>
+    root
+      .get('agents')
+      .list()
+      .filter((other: Agent) => parentOf(other) === agent.id)
+
+  // The list also holds jobs that no session owns.
+  const jobsOf = (agent: Agent): { id: string }[] =>
+    (root.get('jobs')?.list(line().jobOwner(agent)) ?? []).filter(
+      (job: any) => (job.ownerSession ?? job.owner) === agent.id && ['running', 'stopping'].includes(job.status),
+    )
+
+  const works = (agent: Agent): boolean =>
+    agent.status === 'running' || queueOf(agent).length > 0 || jobsOf(agent).length > 0 || childrenOf(agent).some(works)
+
+  async function killJob(agent: Agent, jobId: string): Promise<void> {
+    const [jobs, owner] = [root.get('jobs'), line().jobOwner(agent)]
+    // A job that ends while nobody waits for it wakes its owner.
+    await Promise.all([
+      jobs.wait(jobId, STOP_TIMEOUT_MS, owner),
+      jobs.kill(jobId, owner, 'The conversation was edited.'),
+    ])
+  }
+
+  async function stopJobsAndChildren(agent: Agent): Promise<void> {
+    const children = childrenOf(agent)
+    children.forEach(child => child.cancel({ kind: 'parent' }))
+    await Promise.all([...jobsOf(agent).map(job => killJob(agent, job.id)), ...children.map(stopJobsAndChildren)])
+    // Releasing them now makes their last report arrive now. Draining all descendants would bar new sub-agents for good.
+    const subagents = root.get('subagents')
+    const release = subagents?.drainContinuableChildren ?? subagents?.drainChildren
+    if (children.length > 0)
+      await release?.call(
+        subagents,
+        agent,
+        children.map(child => child.id),
+      )
+    await agent.whenIdle()
+  }
+
+  return {
+    isWorking(sessionId) {
+      const agent = loaded(sessionId)
+      return agent !== undefined && works(agent)
+    },
+
+    queueOf(sessionId) {
+      const agent = loaded(sessionId)
+      return agent ? queueOf(agent) : []
+    },
+
+    async stop(sessionId, onDiscard) {
+      const agent = loaded(sessionId)
+      if (!agent) return true
+      const cancel = (): void => {
+        onDiscard(queueOf(agent))
+        agent.cancel(BY_USER)
+      }
+      // A sub-agent's last report wakes its parent. That turn is ended before it reaches the model.
+      const stopListening = root.on('agent/status', (change: { agent: Agent; status: string }) => {
+        if (change.agent.id === sessionId && change.status === 'running') queueMicrotask(cancel)
+      })
+      const timeout = AbortSignal.timeout(STOP_TIMEOUT_MS)
+      const timedOut = new Promise(resolve => timeout.addEventListener('abort', resolve))
+      try {
+        while (!timeout.aborted) {
+          cancel()
+          await Promise.race([stopJobsAndChildren(agent), timedOut])
+          if (!works(agent)) return true
+          await delay(20)
+        }
+        return false
+      } finally {
+        stopListening()
+      }
+    },
+  }
+}

@@ -1,0 +1,94 @@
+// The answers that change nothing.
+import { textOf } from '../core/content.ts'
+import { restOfTurn } from '../core/log.ts'
+import type { ArchivedOriginal, Exchange, Handback, MessageRequest, Preview } from '../core/protocol.ts'
+import { VersionTree } from '../core/version-tree.ts'
+import { workingVersions, type Plugin } from './plugin.ts'
+import { findEditable, findTarget } from './target.ts'
+
+export interface ListedVersion {
+  messageId: string
+  /** The session to open for it. */
+  sessionId: string
+  /** Its place among the versions of its message, from 1, and how many those are. */
+  number: number
+  of: number
+  /** How many edited messages come before it. */
+  depth: number
+  excerpt: string
+  model: string
+  time: number
+  /** Whether the session that was asked about holds it. */
+  current: boolean
+}
+
+export async function preview(plugin: Plugin, request: MessageRequest): Promise<Preview> {
+  const { source, cut, message, status, model, models, plan } = await findEditable(plugin, request)
+  const working = workingVersions(plugin, source.id).length > 0
+  const ranTools = source.events.some(event => event.seq > cut.seq && event.type === 'tool/call')
+  return { ...message, status, model, models, working, plan, ranTools }
+}
+
+export async function exchange({ host }: Plugin, request: MessageRequest): Promise<Exchange> {
+  const { source, cut, message } = await findTarget(host, request)
+  const rest = restOfTurn(source.events, cut.seq)
+  const replies = rest.flatMap(
+    event => (event.type === 'assistant/message' && textOf(event.data.message.content)) || [],
+  )
+  return {
+    prompt: message.text,
+    attachments: message.attachments.map(({ type, attachment }) => attachment.name ?? type),
+    reply: replies.join('\n\n'),
+    toolCalls: rest.filter(event => event.type === 'tool/call').length,
+  }
+}
+
+export function handbacks({ store }: Plugin, sessionId: string): Handback[] {
+  const root = store.lineage.rootOf(sessionId)
+  return store
+    .unfinished()
+    .filter(record => record.state !== 'pending' && store.lineage.rootOf(record.source) === root)
+    .map(record => ({ id: record.session, messages: record.queue }))
+}
+
+export async function listVersions({ host, store }: Plugin, sessionId: string): Promise<ListedVersion[]> {
+  const edits = store.lineage.editsOf(sessionId)
+  if (edits.length === 0) return []
+  const promptedAt = new Map((await host.listSessions()).map(session => [session.id, session.promptedAt]))
+  const tree = new VersionTree(edits, session => promptedAt.get(session))
+  const path = new Set(tree.pathOf(sessionId))
+  return tree.outline().map(({ version, depth }) => {
+    const { id, excerpt, model, time, owner } = version
+    const siblings = tree.versionsOf(id)
+    const place = { number: siblings.indexOf(version) + 1, of: siblings.length, depth }
+    return {
+      messageId: id,
+      sessionId: tree.destinationOf(version) ?? owner,
+      ...place,
+      excerpt,
+      model,
+      time,
+      current: path.has(version),
+    }
+  })
+}
+
+/** Newest first. It reads no session, so it works on a DSH that the plugin cannot edit on. */
+export function listArchived({ host, store }: Plugin): ArchivedOriginal[] {
+  const { lineage } = store
+  // With a record lost, any archived session may be an original.
+  const incomplete = store.skipped > 0 || store.problems.length > 0
+  return host
+    .archivedIds()
+    .filter(sessionId => incomplete || lineage.has(sessionId))
+    .map(sessionId => {
+      const facts = lineage.editThatMade(sessionId)?.message ?? lineage.editsFrom(sessionId)[0]?.replaced
+      return {
+        sessionId,
+        conversation: lineage.rootOf(sessionId),
+        prompt: facts?.excerpt ?? '',
+        time: facts?.time ?? 0,
+      }
+    })
+    .sort((one, other) => other.time - one.time)
+}

@@ -1,0 +1,113 @@
+// Owns which versions of a conversation have a sidebar row.
+import { allowsMore } from '../core/permissions.ts'
+import { preference, type Arrival, type ArrivalRequest, type Obstacle } from '../core/protocol.ts'
+import { statusOf, type Plugin } from './plugin.ts'
+import { report } from './refusal.ts'
+
+export class Sidebar {
+  readonly #plugin: Plugin
+  /** By conversation: the version that was asked for last. It wins when two tabs switch at once. */
+  readonly #latest = new Map<string, string>()
+  /** Archived by this class since start-up, as opposed to by the user. */
+  readonly #hidden = new Set<string>()
+  /** Being unarchived by this class, as opposed to by the user. */
+  readonly #showing = new Set<string>()
+  /** The archived sessions as last seen. */
+  #archived: Set<string>
+
+  constructor(plugin: Plugin) {
+    this.#plugin = plugin
+    this.#archived = new Set(plugin.host.archivedIds())
+    plugin.host.onArchiveChange(() => this.#noticeRestores())
+    plugin.host.onWake(session => {
+      if (plugin.store.lineage.has(session)) this.#show(session).catch(report)
+    })
+  }
+
+  /** Makes a version ready to be opened: DSH cannot show an archived session. */
+  async reveal(session: string): Promise<void> {
+    await this.#show(session)
+    this.#latest.set(this.#plugin.store.lineage.rootOf(session), session)
+  }
+
+  /** Archives the other versions. It comes after the browser has opened this one, or the page would go blank. */
+  async arrive({ sessionId, from, archive }: ArrivalRequest): Promise<Arrival> {
+    const { host, store } = this.#plugin
+    const arrival: Arrival = { stillVisible: [], widerPermissions: false }
+    const archived = new Set(host.archivedIds())
+    const latest = this.#latest.get(store.lineage.rootOf(sessionId)) ?? sessionId
+    if (latest !== sessionId || archived.has(sessionId)) return arrival
+
+    const others = store.lineage.sessionsOf(sessionId).filter(other => other !== sessionId && !archived.has(other))
+    const toHide =
+      (archive ?? preference(statusOf(this.#plugin), 'archiveOriginal'))
+        ? others.filter(other => !store.isKept(other))
+        : []
+    // Archiving drops a pin.
+    await host.carryPin([from, ...toHide], sessionId).catch(report)
+    for (const other of toHide) {
+      const obstacle = await this.hide(other, sessionId)
+      if (obstacle) arrival.stillVisible.push({ sessionId: other, obstacle })
+    }
+    const [here, there] = await Promise.all([host.readLog(sessionId), host.readLog(from)])
+    return {
+      ...arrival,
+      widerPermissions: here !== undefined && there !== undefined && allowsMore(here.events, there.events),
+    }
+  }
+
+  /** Archives a session, unless that would hide work or lose a worktree that `stays` does not hold. */
+  async hide(session: string, stays?: string): Promise<Obstacle | undefined> {
+    const { host, store } = this.#plugin
+    try {
+      const obstacle = await host.archiveObstacle(session, stays)
+      if (obstacle) return obstacle
+      this.#hidden.add(session)
+      await host.archive(session)
+    } catch (error) {
+      this.#hidden.delete(session)
+      // A session that was deleted has no row to keep.
+      if (!(await host.readLog(session))) return undefined
+      report(error)
+      return 'refused'
+    }
+    store.setKept(session, false)
+    if (!host.isWorking(session)) return undefined
+    // It woke while it was being archived.
+    await this.#show(session)
+    return 'working'
+  }
+
+  /** Gives a session its row back for good. */
+  async restore(session: string): Promise<void> {
+    await this.#show(session)
+    if (this.#plugin.store.lineage.has(session)) this.#plugin.store.setKept(session, true)
+  }
+
+  /** Where a tab that showed this session should go. Nowhere, if the user archived it. */
+  movedTo(session: string): string | undefined {
+    return this.#hidden.has(session) ? this.#latest.get(this.#plugin.store.lineage.rootOf(session)) : undefined
+  }
+
+  async #show(session: string): Promise<void> {
+    const { host } = this.#plugin
+    if (host.archivedIds().includes(session)) {
+      this.#showing.add(session)
+      await host.unarchive(session).finally(() => this.#showing.delete(session))
+    }
+    this.#archived.delete(session)
+    this.#hidden.delete(session)
+  }
+
+  /** DSH 0.2 has an Unarchive of its own. A version that comes back that way was restored by the user too. */
+  #noticeRestores(): void {
+    const { host, store } = this.#plugin
+    const now = new Set(host.archivedIds())
+    for (const session of this.#archived) {
+      if (now.has(session) || this.#showing.has(session) || !store.lineage.has(session)) continue
+      this.#hidden.delete(session)
+      store.setKept(session, true)
+    }
+    this.#archived = now
+  }
+}
