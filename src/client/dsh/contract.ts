@@ -1,0 +1,32 @@
+// What must hold in the browser before the plugin touches the chat.
+import type { Context, Line } from './line.ts'
+import { entriesFor, NODE_SLOT, ROW_KINDS } from './shadow.ts'
+import { PRESENCE_SLOT } from './surfaces.ts'
+
+/** Enough for the settings page. The rest is checked, never waited for: on 0.2 waiting can block the whole page. */
+export const SERVICES = ['slots', 'locale', 'connection', 'sessions', 'workspaces']
+
+const NEEDS = [
+  'slots.entries',
+  'slots.subscribe',
+  'slots.spec',
+  'slots.onEntryError',
+  'sessions.binding',
+  'conversation.input.for',
+]
+
+export function findMissing(ctx: Context, line: Line): string | undefined {
+  const isOffered = (path: string): boolean => {
+    const [service = '', ...keys] = path.split('.')
+    return typeof keys.reduce((owner, key) => owner?.[key], ctx.get(service)) === 'function'
+  }
+  const call = [...NEEDS, ...line.needs].find(path => !isOffered(path))
+  if (call) return `the service call ${call}`
+
+  const slots = ctx.get('slots')
+  const slot = [NODE_SLOT, PRESENCE_SLOT].find(name => !slots.spec(name))
+  if (slot) return `the slot ${slot}`
+
+  const kind = ROW_KINDS.find(each => !entriesFor(slots, each).some(entry => (entry.options.priority ?? 0) === 0))
+  return kind && `the official "${kind}" entry of ${NODE_SLOT}`
+}

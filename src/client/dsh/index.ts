@@ -1,0 +1,143 @@
+// Builds the port, and owns the contract: the chat surfaces are registered only while it holds.
+import { createElement } from 'react'
+import { catchError, createComponent, createRoot, createSignal, getOwner, onCleanup, runWithOwner } from 'solid-js'
+import { reasonOf } from '../../core/failure.ts'
+import { composerOf } from './composer.ts'
+import { findMissing, SERVICES } from './contract.ts'
+import { Island, mountIsland } from './island.ts'
+import { line01 } from './line-0.1.ts'
+import { line02 } from './line-0.2.ts'
+import type { Context, Line } from './line.ts'
+import { renderMarkdown } from './markdown.ts'
+import { createNavigation, follow } from './navigation.ts'
+import type { ChatSurfaces, Dsh } from './port.ts'
+import { NODE_SLOT } from './shadow.ts'
+import { addToList, registerSurfaces } from './surfaces.ts'
+import styles from './row.css?inline'
+
+export type { Context }
+
+/** DSH's own plugins may start after this one. */
+const GRACE_MS = 4000
+
+const warn = (reason: string): void => console.warn(`[chat-edit] Editing is off: ${reason}.`)
+
+/** Calls `start` in a Solid scope that ends with the plugin. Never throws, since that can stop DSH's page from loading. */
+export function connect(ctx: Context, start: (dsh: Dsh) => void): void {
+  ctx.effect(() => {
+    const timer = setTimeout(() => {
+      const service = SERVICES.find(name => !ctx.get(name))
+      if (service) warn(`DSH lacks the service ${service}`)
+    }, GRACE_MS)
+    return () => clearTimeout(timer)
+  })
+  ctx.inject(SERVICES, scope => {
+    scope.effect(() =>
+      createRoot(dispose => {
+        let dsh: Dsh | undefined
+        catchError(
+          () => start((dsh = createDsh(scope))),
+          error => (dsh?.giveUp ?? warn)(`it crashed (${reasonOf(error)})`),
+        )
+        return dispose
+      }),
+    )
+  })
+}
+
+function createDsh(ctx: Context): Dsh {
+  const owner = getOwner()
+  const slots = ctx.get('slots')
+  const [older, newer] = [line01(ctx), line02(ctx)]
+  const line = (): Line => (ctx.get('sessions').retain ? newer : older)
+  const [shown, setShown] = createSignal<string>()
+  const [contractProblem, setContractProblem] = createSignal<string>()
+  const navigation = createNavigation(ctx, line, shown)
+
+  let ended = false
+  let unregister: (() => void) | undefined
+  onCleanup(() => {
+    ended = true
+    unregister?.()
+  })
+
+  function giveUp(reason: string): void {
+    if (ended) return
+    ended = true
+    warn(reason)
+    // Not in the middle of the render or the handler that found the problem.
+    queueMicrotask(() => {
+      setContractProblem(reason)
+      unregister?.()
+    })
+  }
+  const onMissing = (what: string): void => giveUp(`DSH lacks ${what}`)
+  const onCrash = (error: unknown): void => giveUp(`it crashed (${reasonOf(error)})`)
+
+  function addChatSurfaces(surfaces: ChatSurfaces, deadline: number): void {
+    if (ended) return
+    const missing = findMissing(ctx, line())
+    if (missing && Date.now() < deadline) return void setTimeout(() => addChatSurfaces(surfaces, deadline), 50)
+    if (missing) return onMissing(missing)
+    try {
+      unregister = registerSurfaces(slots, surfaces, { isRunning: navigation.isRunning, setShown, onMissing, onCrash })
+      // The official entry can go, or be replaced, while the page lives.
+      const unsubscribe = slots.subscribe(NODE_SLOT, () => {
+        if (!findMissing(ctx, line())) return
+        unsubscribe()
+        unregister?.()
+        addChatSurfaces(surfaces, Date.now() + GRACE_MS)
+      })
+      runWithOwner(owner, () => onCleanup(unsubscribe))
+    } catch (error) {
+      onCrash(error)
+    }
+  }
+
+  function addToPage(parent: HTMLElement, element: HTMLElement): HTMLElement {
+    onCleanup(() => element.remove())
+    return parent.appendChild(element)
+  }
+
+  return {
+    ...navigation,
+    shown,
+    contractProblem,
+    giveUp,
+    renderMarkdown,
+    language: follow(ctx.get('locale'), locale => locale.active),
+    composer: sessionId => composerOf(ctx, line(), sessionId),
+    imageUrl: (sessionId, { attachment }) => line().imageUrl(sessionId, attachment),
+    endDrag: () => void dispatchEvent(new Event('dragend')),
+
+    async call<Reply>(method: string, request: object): Promise<Reply> {
+      const result = await line().call(method, request)
+      if (!result.ok) throw new Error(result.error?.message)
+      return result.value as Reply
+    },
+
+    addStyle(css) {
+      addToPage(document.head, document.createElement('style')).textContent = styles + css
+    },
+
+    addOverlay(component) {
+      onCleanup(
+        mountIsland(
+          addToPage(document.body, document.createElement('div')),
+          () => createComponent(component, {}),
+          onCrash,
+        ),
+      )
+    },
+
+    addSettings(label, component) {
+      onCleanup(
+        addToList(slots, 'settings.section', { label }, () =>
+          createElement(Island, { content: () => createComponent(component, {}), onCrash }),
+        ),
+      )
+    },
+
+    addChatSurfaces: surfaces => addChatSurfaces(surfaces, Date.now() + GRACE_MS),
+  }
+}

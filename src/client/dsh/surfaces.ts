@@ -1,0 +1,61 @@
+// Registers the chat surfaces in DSH's slots.
+import { createElement, useEffect, type ComponentType, type ReactElement } from 'react'
+import { createComponent } from 'solid-js'
+import { Island, watchHandlers } from './island.ts'
+import type { ChatSurfaces } from './port.ts'
+import { ROW_KINDS, shadow } from './shadow.ts'
+import { createShell, type ShellOptions } from './shell.ts'
+
+export const PRESENCE_SLOT = 'conversation.session.header.actions'
+
+/** Adds an entry to a list slot, for as long as DSH declares that slot. */
+export const addToList = (slots: any, name: string, options: object, component: ComponentType<any>): (() => void) =>
+  slots.inject(name, () => slots.register({ name, id: 'chat-edit', order: 90, ...options }, component))
+
+interface Options extends Omit<ShellOptions, 'Shadowed' | 'surfaces'> {
+  setShown(update: (shown: string | undefined) => string | undefined): void
+}
+
+export function registerSurfaces(slots: any, surfaces: ChatSurfaces, options: Options): () => void {
+  const { onCrash, setShown } = options
+  const ours = new WeakSet<object>()
+  const own = (component: ComponentType<any>): ComponentType<any> => (ours.add(component), component)
+
+  /** Draws nothing. It is mounted with the session's view on every DSH line, which no service tells of. */
+  function Presence({ sessionId }: any): ReactElement {
+    useEffect(() => {
+      // After the effect of DSH's that gives the composer its saved draft back.
+      queueMicrotask(() => setShown(() => sessionId))
+      return () => queueMicrotask(() => setShown(shown => (shown === sessionId ? undefined : shown)))
+    }, [sessionId])
+    return createElement('span', { hidden: true, 'data-chat-edit-presence': '' })
+  }
+
+  const TurnActions = ({ sessionId, messageId }: any): ReactElement =>
+    createElement(Island, {
+      key: messageId,
+      onCrash,
+      content: () => createComponent(surfaces.TurnActions, { sessionId, replyId: messageId }),
+    })
+
+  const Versions = ({ sessionId }: any): ReactElement =>
+    createElement(Island, { key: sessionId, onCrash, content: () => createComponent(surfaces.Versions, { sessionId }) })
+
+  const registrations: (() => void)[] = []
+  const dispose = (): void => registrations.splice(0).forEach(unregister => unregister())
+  try {
+    for (const kind of ROW_KINDS)
+      registrations.push(shadow(slots, kind, Shadowed => own(createShell({ ...options, Shadowed, surfaces }))))
+    registrations.push(addToList(slots, PRESENCE_SLOT, {}, own(Presence)))
+    registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(TurnActions)))
+    registrations.push(addToList(slots, 'conversation.view', { label: surfaces.versionsLabel }, own(Versions)))
+    registrations.push(
+      slots.onEntryError((_slot: string, entry: any, error: unknown) => ours.has(entry.component) && onCrash(error)),
+    )
+    registrations.push(watchHandlers(onCrash))
+  } catch (error) {
+    dispose()
+    throw error
+  }
+  return dispose
+}

@@ -1,0 +1,122 @@
+// The state of one open editor: the message, the draft on top of it, and what sending would do.
+import { createMemo, createSignal, type Accessor } from 'solid-js'
+import { isAttachment, textOf } from '../../core/content.ts'
+import type { Failure } from '../../core/failure.ts'
+import type { Attachment } from '../../core/log.ts'
+import { canAdd, whyNotAttachable, whyNotSendable } from '../../core/policy.ts'
+import { preference, type PreferenceKey, type Preview, type TypedMessage } from '../../core/protocol.ts'
+import type { App } from '../app.ts'
+import type { MessageRow } from '../dsh/port.ts'
+import type { TextKey } from '../text/index.ts'
+import { isChanged, typeOf, type Draft } from './draft.ts'
+
+export interface Form {
+  /** The host's answer. The editor opens without waiting for it. */
+  preview: Accessor<Preview | undefined>
+  /** False until the typed text of a message whose bubble differs from it has come. */
+  ready: Accessor<boolean>
+  draft: Accessor<Draft>
+  text: Accessor<string>
+  kept: Accessor<Attachment[]>
+  archive: Accessor<boolean>
+  /** For the file picker. Undefined if nothing can be added. */
+  accept: Accessor<string | undefined>
+  consequences: Accessor<TextKey[]>
+  error: Accessor<Failure | undefined>
+  change(part: Draft): void
+  setText(text: string): void
+  setArchive(on: boolean): void
+  removeKept(attachment: Attachment): void
+  addFiles(files: File[]): void
+  send(): void
+  discard(): void
+}
+
+export function createForm({ editing, status }: App, row: MessageRow, firstError: Failure | undefined): Form {
+  const { id, seq, content, rewritten } = row.message()
+  const attachments = content.filter(isAttachment)
+  const [preview, setPreview] = createSignal<Preview>()
+  const [error, setError] = createSignal(firstError)
+  void editing
+    .preview({ sessionId: row.sessionId, seq })
+    .then(result => (result.ok ? setPreview(result.value) : setError(shown => shown ?? result)))
+
+  const message = createMemo((): TypedMessage => ({
+    id,
+    seq,
+    attachments,
+    text: (rewritten && preview()?.text) || textOf(content),
+  }))
+  // A textarea turns every line break into \n. That alone is no change.
+  const textAsShown = createMemo(() => message().text.replace(/\r\n?/g, '\n'))
+  const draft = (): Draft => editing.drafts.get(id) ?? {}
+  const text = (): string => draft().text ?? textAsShown()
+  const kept = createMemo(() => editing.keptOf(message(), draft()).flatMap(index => attachments[index] ?? []))
+  const setting = (key: PreferenceKey): boolean => {
+    const now = status()
+    return now !== undefined && preference(now, key)
+  }
+  const archive = (): boolean => draft().archive ?? setting('archiveOriginal')
+  const ready = (): boolean => !rewritten || preview() !== undefined
+
+  function change(part: Draft): void {
+    const next = { ...draft(), ...part, requestId: undefined }
+    void editing.drafts.set(id, isChanged(next) ? next : undefined)
+    setError(undefined)
+  }
+
+  return {
+    preview,
+    ready,
+    draft,
+    text,
+    kept,
+    archive,
+    error,
+    change,
+    setText: value => change({ text: value === textAsShown() ? undefined : value }),
+    setArchive: on => change({ archive: on === setting('archiveOriginal') ? undefined : on }),
+    removeKept: attachment => change({ removed: [...(draft().removed ?? []), attachments.indexOf(attachment)] }),
+    discard: () => void editing.drafts.set(id, undefined),
+
+    accept() {
+      const { config, limits } = status() ?? {}
+      if (!config || !limits) return undefined
+      return canAdd(config, limits, 'file')
+        ? ''
+        : canAdd(config, limits, 'image')
+          ? limits.mediaTypes.join()
+          : undefined
+    },
+
+    consequences() {
+      const applies: [TextKey, boolean | undefined][] = [
+        [archive() && setting('stopActivity') ? 'willStop' : 'stillWorks', preview()?.working],
+        ['willDrop', editing.keptOf(message(), {}).length < attachments.length],
+        ['planIsOn', preview()?.plan],
+        ['ranTools', preview()?.ranTools],
+      ]
+      return applies.filter(([, holds]) => holds).map(([key]) => key)
+    },
+
+    addFiles(files) {
+      const { config, limits } = status() ?? {}
+      if (!config || !limits || files.length === 0) return
+      const added = [...(draft().added ?? []), ...files]
+      const sized = added.map(file => ({
+        type: typeOf(file, limits.mediaTypes),
+        bytes: file.size,
+        mediaType: file.type,
+      }))
+      const refusal = whyNotAttachable(config, limits, kept(), sized)
+      if (refusal) setError(refusal)
+      else change({ added })
+    },
+
+    send() {
+      const refusal = whyNotSendable(text(), kept().length + (draft().added?.length ?? 0))
+      if (refusal) setError(refusal)
+      else if (ready()) void editing.sendDraft(row.sessionId, message())
+    },
+  }
+}

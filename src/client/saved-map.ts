@@ -1,0 +1,37 @@
+import { createStore, del, entries, set } from 'idb-keyval'
+import { createSignal } from 'solid-js'
+
+/** A reactive map that survives a reload. It is in IndexedDB, since drafts hold files and outgrow localStorage. */
+export interface SavedMap<Value> {
+  loaded: Promise<void>
+  entries(): [string, Value][]
+  get(key: string): Value | undefined
+  /** Undefined deletes. Resolves once it is saved; where the browser will not save, it holds for this page only. */
+  set(key: string, value: Value | undefined): Promise<void>
+}
+
+export function createSavedMap<Value>(name: string): SavedMap<Value> {
+  const store = createStore(`dsh-chat-edit-${name}`, name)
+  const [map, setMap] = createSignal(new Map<string, Value>(), { equals: false })
+  const saving = async (write: () => Promise<unknown>): Promise<void> => {
+    try {
+      await write()
+    } catch (error) {
+      console.error(`dsh-chat-edit could not use its saved ${name}`, error)
+    }
+  }
+
+  return {
+    loaded: saving(async () => setMap(new Map(await entries<string, Value>(store)))),
+    entries: () => [...map()],
+    get: key => map().get(key),
+    set(key, value) {
+      setMap(current => {
+        if (value === undefined) current.delete(key)
+        else current.set(key, value)
+        return current
+      })
+      return saving(() => (value === undefined ? del(key, store) : set(key, value, store)))
+    },
+  }
+}

@@ -1,0 +1,119 @@
+import { createMemo, createResource, createSignal, For, Show, type JSX } from 'solid-js'
+import type { Result } from '../../core/failure.ts'
+import type { ArchivedOriginal } from '../../core/protocol.ts'
+import type { Base } from '../base.ts'
+import { createDateFormat } from '../text/index.ts'
+
+const PAGE = 30
+
+export function ArchivedOriginals(props: { base: Base }): JSX.Element {
+  const { t, ask, dsh, explain, notices } = props.base
+  const formatDate = createDateFormat(dsh.language)
+  const [query, setQuery] = createSignal('')
+  const [limit, setLimit] = createSignal(PAGE)
+  const [error, setError] = createSignal<string>()
+  let heading: HTMLElement | undefined
+
+  function valueOf<Value>(result: Result<Value>): Value | undefined {
+    setError(result.ok ? undefined : explain(result))
+    return result.ok ? result.value : undefined
+  }
+  const list = async (most?: number): Promise<ArchivedOriginal[]> =>
+    valueOf(await ask('listArchived', { limit: most })) ?? []
+
+  // The first page comes alone. The whole list, which can be megabytes, waits for a search or a wish for more.
+  const extent = createMemo(() => (query() === '' && limit() === PAGE ? PAGE + 1 : Infinity))
+  const [originals, { refetch }] = createResource(extent, most => list(most === Infinity ? undefined : most))
+
+  const titleOf = (original: ArchivedOriginal): string | undefined => dsh.session(original.sessionId)?.title
+  const matches = createMemo(() => {
+    const words = query().toLowerCase().split(/\s+/)
+    return (originals.latest ?? []).filter(original => {
+      const title = titleOf(original)
+      return title !== undefined && words.every(word => `${title} ${original.prompt}`.toLowerCase().includes(word))
+    })
+  })
+  const groups = (): ArchivedOriginal[][] => [
+    ...Map.groupBy(matches().slice(0, limit()), original => original.conversation).values(),
+  ]
+  const hasMore = (): boolean => matches().length > limit() || originals.latest?.length === extent()
+
+  async function restore(some: ArchivedOriginal[]): Promise<void> {
+    if (valueOf(await ask('restore', { sessionIds: some.map(original => original.sessionId) })) === undefined) return
+    notices.announce(t('restored'))
+    await refetch()
+    // The button that was pressed is gone.
+    heading?.focus({ preventScroll: true })
+  }
+
+  return (
+    <>
+      <div class="ce-bar">
+        <h3 ref={element => (heading = element)} tabindex="-1">
+          {t('archived')}
+        </h3>
+        <button
+          type="button"
+          class="ce-button"
+          data-outline
+          disabled={!originals.latest?.length}
+          onClick={async () => restore(await list())}
+        >
+          {t('restoreAll')}
+        </button>
+      </div>
+      <Show when={error()}>
+        <p class="ce-error" role="alert">
+          {error()}
+        </p>
+      </Show>
+      <Show
+        when={originals.latest?.length}
+        fallback={<p class="ce-quiet">{t(originals.latest ? 'noneArchived' : 'loading')}</p>}
+      >
+        <input
+          type="search"
+          class="ce-search"
+          aria-label={t('search')}
+          placeholder={t('search')}
+          onInput={event => setQuery(event.currentTarget.value)}
+        />
+        <For each={groups()} fallback={<p class="ce-quiet">{t('noMatch')}</p>}>
+          {group => (
+            <div class="ce-group">
+              <h4 dir="auto">{group[0] && titleOf(group[0])}</h4>
+              <ul>
+                <For each={group}>
+                  {original => (
+                    <li>
+                      <span class="ce-lines">
+                        <bdi>{original.prompt || t('unknownPrompt')}</bdi>
+                        <span class="ce-quiet">
+                          {formatDate(original.time || (dsh.session(original.sessionId)?.promptedAt ?? 0))}
+                        </span>
+                      </span>
+                      <button
+                        type="button"
+                        class="ce-button"
+                        data-outline
+                        aria-description={original.prompt}
+                        onClick={() => void restore([original])}
+                      >
+                        {t('restore')}
+                      </button>
+                    </li>
+                  )}
+                </For>
+              </ul>
+            </div>
+          )}
+        </For>
+        <Show when={hasMore()}>
+          <button type="button" class="ce-button" onClick={() => setLimit(shown => shown + 10 * PAGE)}>
+            {t('showMore')}
+          </button>
+        </Show>
+      </Show>
+    </>
+  )
+}

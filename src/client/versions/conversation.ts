@@ -1,0 +1,63 @@
+// The versions of the conversation on screen. One request serves all of its sessions and all of their messages.
+import { createEffect, createMemo, createSignal, on, onCleanup, type Accessor } from 'solid-js'
+import type { Edit } from '../../core/lineage.ts'
+import type { Conversation as Reply } from '../../core/protocol.ts'
+import { VersionTree } from '../../core/version-tree.ts'
+import type { Base } from '../base.ts'
+
+export interface Conversation {
+  /** Undefined for a session of another conversation, such as a fork that shares message ids with this one. */
+  treeOf(sessionId: string): VersionTree | undefined
+  edits: Accessor<readonly Edit[]>
+  load(sessionId: string): Promise<Reply | undefined>
+}
+
+/** `onOpened` gets the replies that come when the user turns to a conversation, as opposed to updates in the background. */
+export function createConversation({ dsh, ask, setStatus }: Base, onOpened: (reply: Reply) => void): Conversation {
+  const [known, setKnown] = createSignal<{ sessions: Set<string>; edits: Edit[] }>({ sessions: new Set(), edits: [] })
+  const edits = createMemo(() => known().edits)
+  const tree = createMemo(
+    on([edits, dsh.sessionCount], () => new VersionTree(edits(), id => dsh.session(id)?.promptedAt)),
+  )
+  let requests = 0
+  let applied = 0
+
+  async function load(sessionId: string): Promise<Reply | undefined> {
+    const number = ++requests
+    const result = await ask('conversation', { sessionId })
+    if (!result.ok) return undefined
+    const reply = result.value
+    const sessions = new Set([sessionId, ...reply.edits.flatMap(edit => [edit.source, edit.session])])
+    // A slow reply must not replace that of the conversation which the user has since turned to.
+    if (number > applied && sessions.has(dsh.shown() ?? sessionId)) {
+      applied = number
+      setStatus(reply.status)
+      setKnown({ sessions, edits: reply.edits })
+    }
+    return reply
+  }
+
+  async function loadShown(): Promise<void> {
+    const sessionId = dsh.shown()
+    const reply = sessionId && (await load(sessionId))
+    if (reply && dsh.shown() === sessionId) onOpened(reply)
+  }
+
+  createEffect(on(dsh.shown, sessionId => void (sessionId && !known().sessions.has(sessionId) && loadShown())))
+  // A new session may be a version that another tab made. The host answers once that edit has ended.
+  createEffect(
+    on(
+      dsh.sessionCount,
+      () => {
+        const sessionId = dsh.shown()
+        if (sessionId) void load(sessionId)
+      },
+      { defer: true },
+    ),
+  )
+  // The config may have been changed in another window.
+  addEventListener('focus', loadShown)
+  onCleanup(() => removeEventListener('focus', loadShown))
+
+  return { treeOf: sessionId => (known().sessions.has(sessionId) ? tree() : undefined), edits, load }
+}

@@ -1,0 +1,123 @@
+// Moves the view between versions: after an edit, by choice, or after another tab. The order is always the same:
+// make the version ready, open it, and only then have the host archive the one left.
+import { createSignal, type Accessor } from 'solid-js'
+import { reasonOf } from '../../core/failure.ts'
+import type { Obstacle } from '../../core/protocol.ts'
+import type { Version } from '../../core/version-tree.ts'
+import type { Base } from '../base.ts'
+import type { TextKey } from '../text/index.ts'
+import type { Unsent } from '../unsent.ts'
+import type { Conversation } from './conversation.ts'
+
+const OBSTACLE_TEXT: Record<Obstacle, TextKey> = {
+  working: 'keptWorking',
+  worktree: 'keptWorktree',
+  refused: 'keptRefused',
+}
+
+/** A version that the user asked for, and how its row should appear. */
+export interface Choice {
+  version: Version
+  /** Where on the screen its arrows were. */
+  top?: number
+  focus: 'previous' | 'next'
+}
+
+export interface Travel {
+  /** The latest choice, while the view is still on its way there. */
+  wanted: Accessor<Choice | undefined>
+  /** The choice whose row should now take its place and the focus, and then call `landed`. */
+  landing: Accessor<Choice | undefined>
+  landed(): void
+  choose(from: string, choice: Choice): Promise<void>
+  /** Shows the version that an edit made, unless the user has gone elsewhere. */
+  enterBranch(from: string, to: string, archive: boolean | undefined): Promise<void>
+}
+
+export function createTravel(
+  { dsh, ask, t, explain, notices }: Base,
+  conversation: Conversation,
+  unsent: Unsent,
+): Travel {
+  const [wanted, setWanted] = createSignal<Choice>()
+  const [landing, setLanding] = createSignal<Choice>()
+  const reportFailure = (error: unknown): void => notices.show(t('failed', reasonOf(error)))
+
+  /** Runs `then` with the session's history loaded, so that opening it draws no empty frame. */
+  async function loaded(sessionId: string, alongside: Promise<unknown>, then: () => Promise<void>): Promise<void> {
+    const [release] = await Promise.all([dsh.preload(sessionId), alongside])
+    try {
+      await dsh.whenVisible(sessionId)
+      await then()
+    } finally {
+      release()
+    }
+  }
+
+  async function arrive(from: string, sessionId: string, archive?: boolean): Promise<void> {
+    const result = await ask('arrive', { sessionId, from, archive })
+    if (!result.ok) return notices.show(explain(result))
+    for (const { obstacle } of result.value.stillVisible) notices.show(t(OBSTACLE_TEXT[obstacle]))
+    if (result.value.widerPermissions) notices.show(t('widerPermissions'))
+  }
+
+  async function reveal(sessionId: string): Promise<void> {
+    const result = await ask('reveal', { sessionId })
+    if (!result.ok) throw new Error(explain(result))
+  }
+
+  async function choose(origin: string, first: Choice): Promise<void> {
+    const underWay = wanted() !== undefined
+    setWanted(first)
+    // Fast clicks only change where the journey that is under way ends.
+    if (underWay) return
+    const tree = conversation.treeOf(origin)
+    let here = origin
+    try {
+      for (let choice = wanted(); choice; choice = wanted()) {
+        const step = choice
+        const to = tree?.destinationOf(step.version) ?? here
+        await loaded(to, reveal(to), async () => {
+          await dsh.loadMessage(to, step.version.id)
+          if (wanted() !== step) return
+          const stayed = dsh.shown() === here
+          if (to !== here) await unsent.pack(here, to)
+          here = to
+          if (stayed) {
+            await dsh.open(to)
+            setLanding(step)
+            await dsh.loadMessage(to, step.version.id)
+          }
+          if (wanted() === step) setWanted(undefined)
+        })
+      }
+    } catch (error) {
+      setWanted(undefined)
+      reportFailure(error)
+      await ask('reveal', { sessionId: here })
+    }
+    await arrive(origin, here)
+  }
+
+  async function enterBranch(from: string, to: string, archive: boolean | undefined): Promise<void> {
+    const reply = conversation.load(to)
+    await loaded(to, reply, async () => {
+      await unsent.pack(from, to)
+      if (dsh.shown() === from) await dsh.open(to)
+      if (dsh.shown() === to) void unsent.handBack((await reply)?.handbacks ?? [])
+      await arrive(from, to, archive)
+    }).catch(reportFailure)
+  }
+
+  dsh.onShownArchived(async from => {
+    const to = (await conversation.load(from))?.movedTo
+    if (!to) return
+    await loaded(to, Promise.resolve(), async () => {
+      if (dsh.shown() !== undefined && dsh.shown() !== from) return
+      await unsent.pack(from, to)
+      await dsh.open(to)
+    }).catch(reportFailure)
+  })
+
+  return { wanted, landing, landed: () => setLanding(undefined), choose, enterBranch }
+}
