@@ -24,7 +24,10 @@ export default defineConfig({
     ssr: {
       resolve: { noExternal: true },
       build: {
-        rolldownOptions: { input: { index: 'src/host/index.ts' }, output: { chunkFileNames: '[name].js' } },
+        rolldownOptions: {
+          input: { index: 'src/host/index.ts', cli: 'src/cli/index.ts' },
+          output: { chunkFileNames: '[name].js' },
+        },
       },
     },
   },
