@@ -52,6 +52,51 @@ export async function openTab(context, dsh, sessionId) {
       await tab.textbox.press('Enter')
     },
 
+    /** Holds the plugin's requests for a method back, until the result is called. */
+    async delay(method) {
+      const gate = Promise.withResolvers()
+      await page.route(`**/chat-edit/${method}`, route => gate.promise.then(() => route.continue()))
+      return gate.resolve
+    },
+
+    /** Fires paste or drag events that carry files, given as `{ name, mediaType, data }`. */
+    transfer: (target, types, ...files) =>
+      target.evaluate(
+        (element, given) => {
+          const data = new DataTransfer()
+          for (const file of given.files) {
+            data.items.add(
+              new File([Uint8Array.from(atob(file.data), char => char.charCodeAt(0))], file.name, {
+                type: file.mediaType,
+              }),
+            )
+          }
+          const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data }
+          for (const type of given.types)
+            element.dispatchEvent(type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init))
+        },
+        { types, files },
+      ),
+
+    /** Resolves once earlier writes to the drafts are on disk: a read waits its turn behind them. */
+    draftsSaved: () =>
+      page.evaluate(
+        () =>
+          new Promise(resolve => {
+            indexedDB.open('dsh-chat-edit-drafts').onsuccess = ({ target }) => {
+              target.result.transaction('drafts').objectStore('drafts').count().onsuccess = () => resolve()
+            }
+          }),
+      ),
+
+    /** Tests every frame from now on in the page. The result gives the number of frames that matched. */
+    async countFrames(matches) {
+      await page.evaluate(
+        `window.matchingFrames = 0; (function sample() { matchingFrames += Number((${matches})()); requestAnimationFrame(sample) })()`,
+      )
+      return () => page.evaluate('matchingFrames')
+    },
+
     async openSettings() {
       await page.getByRole('button', { name: 'Settings' }).click()
       await page.getByRole('button', { name: 'Edit & Resend' }).click()

@@ -4,6 +4,7 @@
 //   [silent]    no token until release()      [hold]   a few tokens, then waits for release()
 //   [fail]      HTTP 400                      [think]  reasons first
 //   [long]      1.6 kB in about 400 chunks    [call <tool> <json arguments>]  calls that tool first
+//   [steps <n>] calls a tool n times in a row
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
@@ -43,8 +44,13 @@ export async function startStubModel() {
   async function answer(request, { delta, finish }) {
     const prompt = request.prompts.at(-1) ?? ''
     const stream = (field, text) => text.match(/[^]{1,4}/gu).forEach(piece => delta({ [field]: piece }))
-    const answersPrompt = request.body.messages.findLast(message => !isDshContext(textOf(message))).role === 'user'
-    const call = answersPrompt && /\[call (\w+) (\{.*\})\]/.exec(prompt)
+    const { messages } = request.body
+    const asked = messages.findLastIndex(message => message.role === 'user' && !isDshContext(textOf(message)))
+    const steps = messages.slice(asked).filter(message => message.role === 'assistant').length
+    const call =
+      steps < Number(/\[steps (\d+)\]/.exec(prompt)?.[1])
+        ? ['', 'glob', `{"pattern":"step-${steps}"}`]
+        : steps === 0 && /\[call (\w+) (\{.*\})\]/.exec(prompt)
     if (prompt.includes('[think]')) stream('reasoning_content', 'Let me think about that step by step. '.repeat(8))
     if (call) {
       delta({ tool_calls: [{ index: 0, id: `call_${++callCount}`, type: 'function', function: { name: call[1] } }] })
