@@ -148,6 +148,8 @@ export interface ArchivedOriginal {
 
 export interface Endpoints {
   status(request: object): Status
+  /** The code of the Versions tab and Settings, which the browser loads on first use. */
+  panels(request: object): string
   conversation(request: SessionRequest): Conversation
   working(request: SessionRequest): string[]
   preview(request: MessageRequest): Preview
