@@ -8,7 +8,7 @@ import { workingVersions, type Plugin } from './plugin.ts'
 import { prepareEdit, type PreparedEdit } from './prepare.ts'
 import { refuse } from './refusal.ts'
 import type { EditRecord, QueuedMessage } from './schemas.ts'
-import { abandon } from './settle.ts'
+import { abandon, discarded } from './settle.ts'
 
 export async function edit(plugin: Plugin, request: EditRequest): Promise<EditRecord> {
   const { host, store } = plugin
@@ -43,7 +43,7 @@ export async function edit(plugin: Plugin, request: EditRequest): Promise<EditRe
 
     // 5: record the queues that step 6 discards.
     const toStop = archive && preference(status, 'stopActivity') ? workingVersions(plugin, source.id) : []
-    for (const session of toStop) holdQueue(session, host.queueOf(session))
+    for (const session of toStop) holdQueue(session, await host.queueOf(session))
     if (queue.size > 0) await store.write(record(branch.id))
 
     // 6: stop. A message that was queued since step 5 is recorded too.
@@ -52,11 +52,12 @@ export async function edit(plugin: Plugin, request: EditRequest): Promise<EditRe
     if (queue.size > recorded) await store.write(record(branch.id))
     if (stopped.includes(false)) refuse('stop-timeout')
 
+    const done: EditRecord = { ...record(branch.id), state: 'done', queue: await discarded(host, [...queue.values()]) }
+
     // 7: send.
     await branch.send(edited)
-    const done: EditRecord = { ...record(branch.id), state: 'done' }
     store.conclude(done)
-    store.setKept(source.id, !archive)
+    store.set('kept', source.id, !archive)
     return done
   } catch (error) {
     if (pending) await abandon(plugin, record(pending.session))

@@ -1,4 +1,6 @@
 // Everything that can be asked of the host half, checked and taken in turn. The endpoints and the service both call it.
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { Mutex } from 'async-mutex'
 import type { Result } from '../core/failure.ts'
 import type { EditReply, EditRequest, Method, ReplyOf, RequestOf } from '../core/protocol.ts'
@@ -36,6 +38,7 @@ export class Operations {
 
   readonly #handlers: Handlers = {
     status: () => statusOf(this.#plugin),
+    panels: () => readFile(join(import.meta.dirname, 'panels.js'), 'utf8'),
     conversation: ({ sessionId }) =>
       this.#inTurn(sessionId, () => ({
         status: statusOf(this.#plugin),
@@ -46,7 +49,12 @@ export class Operations {
     working: ({ sessionId }) => workingVersions(this.#plugin, sessionId),
     preview: request => preview(this.#plugin, request),
     exchange: request => exchange(this.#plugin, request),
-    edit: request => this.#editOnce(request),
+    edit: async request => {
+      const reply = await this.#editOnce(request)
+      // For a repeat too: another tab may have archived the version since the first answer.
+      await this.#handlers.reveal(reply)
+      return reply
+    },
     reveal: ({ sessionId }) => this.#inTurn(sessionId, () => this.#sidebar.reveal(sessionId).then(() => null)),
     arrive: request => this.#inTurn(request.sessionId, () => this.#sidebar.arrive(request)),
     takeHandback: ({ id }) => {
@@ -89,7 +97,6 @@ export class Operations {
         const earlier = this.#plugin.store.recordOfRequest(request.requestId)
         if (earlier?.state === 'pending') refuse('failed', 'an earlier try of this edit could not be settled')
         const { session, message } = earlier ?? (await edit(this.#plugin, request))
-        await this.#sidebar.reveal(session)
         return { sessionId: session, messageId: message.id }
       })
     this.#answers.set(request.requestId, answer)

@@ -12,16 +12,21 @@ export interface PreparedEdit extends EditableTarget {
   edited: Message
 }
 
+/** DSH puts the zone in front of the model, and fails a turn whose zone is not a canonical one. */
+function canonicalZone(timeZone: string): string {
+  try {
+    return new Intl.DateTimeFormat('en-US', { timeZone }).resolvedOptions().timeZone
+  } catch {
+    return refuse('bad-request', 'request/timeZone is not a time zone')
+  }
+}
+
 export async function prepareEdit(plugin: Plugin, request: EditRequest): Promise<PreparedEdit> {
   const { host } = plugin
   const target = await findEditable(plugin, request)
   const { source, cut, message, config, status } = target
-  const {
-    text = message.text,
-    added = [],
-    model = target.model,
-    timeZone = cut.message.source.clientTimeZone,
-  } = request
+  const { text = message.text, added = [], model = target.model } = request
+  const timeZone = request.timeZone === undefined ? cut.message.source.clientTimeZone : canonicalZone(request.timeZone)
 
   if (request.keep?.some(index => index >= message.attachments.length))
     refuse('bad-request', 'request/keep names no attachment')
@@ -30,7 +35,8 @@ export async function prepareEdit(plugin: Plugin, request: EditRequest): Promise
   const sized = added.map(upload => ({ ...upload, bytes: Buffer.byteLength(upload.data, 'base64') }))
   refuseIf(whyNotSendable(text, kept.length + added.length) ?? whyNotAttachable(config, status.limits, kept, sized))
   // Node would skip what is not base64, and store a file that differs from the one that was meant.
-  if (added.some(({ data }) => /[^A-Za-z0-9+/=]/.test(data))) refuse('bad-request', 'request/added/data is not base64')
+  if (added.some(({ data }) => !/^[A-Za-z0-9+/]*={0,2}$/.test(data)))
+    refuse('bad-request', 'request/added/data is not base64')
 
   if (!(await host.takesImages(model).catch(refuseAs('model-unavailable')))) {
     const name =

@@ -76,11 +76,9 @@ export async function listVersions({ host, store }: Plugin, sessionId: string): 
 /** Newest first. It reads no session, so it works on a DSH that the plugin cannot edit on. */
 export function listArchived({ host, store }: Plugin): ArchivedOriginal[] {
   const { lineage } = store
-  // With a record lost, any archived session may be an original.
-  const incomplete = store.skipped > 0 || store.problems.length > 0
   return host
     .archivedIds()
-    .filter(sessionId => incomplete || lineage.has(sessionId))
+    .filter(sessionId => store.answersFor(sessionId))
     .map(sessionId => {
       const facts = lineage.editThatMade(sessionId)?.message ?? lineage.editsFrom(sessionId)[0]?.replaced
       return {

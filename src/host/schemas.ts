@@ -30,6 +30,7 @@ const upload = shape({
 
 export const isRequest: { [Name in Method]: ValidateFunction<RequestOf<Name>> } = {
   status: ajv.compile(shape({})),
+  panels: ajv.compile(shape({})),
   conversation: ajv.compile(shape(session)),
   working: ajv.compile(shape(session)),
   preview: ajv.compile(message),
@@ -43,8 +44,7 @@ export const isRequest: { [Name in Method]: ValidateFunction<RequestOf<Name>> } 
         added: listOf(upload),
         model: shape({ provider: id, model: id }, { reasoningEffort: id }),
         archive: flag,
-        // DSH puts the zone in front of the model, so it must be a zone's name and nothing more.
-        timeZone: { type: 'string', pattern: '^[A-Za-z0-9_+/-]{1,64}$' },
+        timeZone: { type: 'string', pattern: '^[A-Za-z][A-Za-z0-9_+/-]{0,63}$' },
       },
     ),
   ),

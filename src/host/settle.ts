@@ -1,5 +1,5 @@
 // Ends an edit that did not reach its last step: after a failure, or at start-up after a crash.
-import { hasMessage } from '../core/log.ts'
+import { hasMessage, isTyped } from '../core/log.ts'
 import type { Host } from './dsh/port.ts'
 import type { Plugin } from './plugin.ts'
 import { report } from './refusal.ts'
@@ -7,30 +7,37 @@ import type { EditRecord, QueuedMessage } from './schemas.ts'
 
 /** The edit is a version if its message reached the branch's log. */
 export async function settle(plugin: Plugin, pending: EditRecord): Promise<void> {
-  const branch = await plugin.host.readLog(pending.session)
-  if (branch && hasMessage(branch.events, pending.message.id)) plugin.store.conclude({ ...pending, state: 'done' })
-  else await abandon(plugin, pending)
+  const { host, store } = plugin
+  const branch = await host.readLog(pending.session)
+  if (!branch || !hasMessage(branch.events, pending.message.id)) return abandon(plugin, pending)
+  store.conclude({ ...pending, state: 'done', queue: await discarded(host, pending.queue) })
 }
 
-/** Hides the branch, and keeps only the queued messages that the edit really discarded. Never rejects. */
+/** Hides the branch, and keeps the queue for handing back. Never rejects. */
 export async function abandon({ host, store }: Plugin, pending: EditRecord): Promise<void> {
   try {
-    if (await host.readLog(pending.session)) {
+    const branch = await host.readLog(pending.session)
+    // A branch that had a row for a while may have been typed in. It is then the user's, like a fork.
+    const typedSince = branch?.events.filter(isTyped).slice(pending.position) ?? []
+    if (branch && typedSince.every(({ data }) => data.id === pending.message.id)) {
       if (!(await host.stop(pending.session, () => {}))) throw new Error(`the branch ${pending.session} did not stop`)
       await host.archive(pending.session)
     }
-    const discarded = await Promise.all(pending.queue.map(queued => wasDiscarded(host, queued)))
-    store.conclude({ ...pending, state: 'failed', queue: pending.queue.filter((_, index) => discarded[index]) })
+    store.conclude({ ...pending, state: 'failed', queue: await discarded(host, pending.queue) })
   } catch (error) {
     // The record stays pending, so this is tried again.
     report(error)
   }
 }
 
-async function wasDiscarded(host: Host, { id, session }: QueuedMessage): Promise<boolean> {
-  const log = await host.readLog(session)
-  if (!log) return true
-  // Only a loaded session has an inbox to look in.
-  await host.composerSettings(session)
-  return !hasMessage(log.events, id) && !host.queueOf(session).some(message => message.id === id)
+/** Those of the recorded messages that neither ran nor still wait. */
+export async function discarded(host: Host, queue: readonly QueuedMessage[]): Promise<QueuedMessage[]> {
+  const lost: QueuedMessage[] = []
+  for (const [session, messages] of Map.groupBy(queue, message => message.session)) {
+    // In this order, so that a message that runs between the two reads is seen by one of them.
+    const waiting = new Set((await host.queueOf(session)).map(({ id }) => id))
+    const events = (await host.readLog(session))?.events ?? []
+    lost.push(...messages.filter(({ id }) => !waiting.has(id) && !hasMessage(events, id)))
+  }
+  return lost
 }

@@ -2,7 +2,7 @@
 import { allowsMore } from '../core/permissions.ts'
 import { preference, type Arrival, type ArrivalRequest, type Obstacle } from '../core/protocol.ts'
 import { statusOf, type Plugin } from './plugin.ts'
-import { report } from './refusal.ts'
+import { refuse, report } from './refusal.ts'
 
 export class Sidebar {
   readonly #plugin: Plugin
@@ -19,9 +19,12 @@ export class Sidebar {
     this.#plugin = plugin
     this.#archived = new Set(plugin.host.archivedIds())
     plugin.host.onArchiveChange(() => this.#noticeRestores())
-    plugin.host.onWake(session => {
-      if (plugin.store.lineage.has(session)) this.#show(session).catch(report)
-    })
+    const showWorking = (session: string): void => {
+      if (plugin.store.answersFor(session)) this.#show(session).catch(report)
+    }
+    plugin.host.onWake(showWorking)
+    // Nothing listened while the config was being reloaded.
+    plugin.host.onReady(() => plugin.host.archivedIds().filter(plugin.host.isWorking).forEach(showWorking))
   }
 
   /** Makes a version ready to be opened: DSH cannot show an archived session. */
@@ -37,11 +40,13 @@ export class Sidebar {
     const archived = new Set(host.archivedIds())
     const latest = this.#latest.get(store.lineage.rootOf(sessionId)) ?? sessionId
     if (latest !== sessionId || archived.has(sessionId)) return arrival
+    // Hiding the others for a version that was deleted would leave the conversation with no row.
+    const here = (await host.readLog(sessionId)) ?? refuse('session-not-found')
 
     const others = store.lineage.sessionsOf(sessionId).filter(other => other !== sessionId && !archived.has(other))
     const toHide =
       (archive ?? preference(statusOf(this.#plugin), 'archiveOriginal'))
-        ? others.filter(other => !store.isKept(other))
+        ? others.filter(other => !store.is('kept', other))
         : []
     // Archiving drops a pin.
     await host.carryPin([from, ...toHide], sessionId).catch(report)
@@ -49,11 +54,8 @@ export class Sidebar {
       const obstacle = await this.hide(other, sessionId)
       if (obstacle) arrival.stillVisible.push({ sessionId: other, obstacle })
     }
-    const [here, there] = await Promise.all([host.readLog(sessionId), host.readLog(from)])
-    return {
-      ...arrival,
-      widerPermissions: here !== undefined && there !== undefined && allowsMore(here.events, there.events),
-    }
+    const there = await host.readLog(from)
+    return { ...arrival, widerPermissions: there !== undefined && allowsMore(here.events, there.events) }
   }
 
   /** Archives a session, unless that would hide work or lose a worktree that `stays` does not hold. */
@@ -71,7 +73,8 @@ export class Sidebar {
       report(error)
       return 'refused'
     }
-    store.setKept(session, false)
+    store.set('kept', session, false)
+    store.set('hidden', session, !store.lineage.has(session))
     if (!host.isWorking(session)) return undefined
     // It woke while it was being archived.
     await this.#show(session)
@@ -81,7 +84,7 @@ export class Sidebar {
   /** Gives a session its row back for good. */
   async restore(session: string): Promise<void> {
     await this.#show(session)
-    if (this.#plugin.store.lineage.has(session)) this.#plugin.store.setKept(session, true)
+    if (this.#plugin.store.lineage.has(session)) this.#plugin.store.set('kept', session, true)
   }
 
   /** Where a tab that showed this session should go. Nowhere, if the user archived it. */
@@ -90,13 +93,14 @@ export class Sidebar {
   }
 
   async #show(session: string): Promise<void> {
-    const { host } = this.#plugin
+    const { host, store } = this.#plugin
     if (host.archivedIds().includes(session)) {
       this.#showing.add(session)
       await host.unarchive(session).finally(() => this.#showing.delete(session))
     }
     this.#archived.delete(session)
     this.#hidden.delete(session)
+    store.set('hidden', session, false)
   }
 
   /** DSH 0.2 has an Unarchive of its own. A version that comes back that way was restored by the user too. */
@@ -104,9 +108,10 @@ export class Sidebar {
     const { host, store } = this.#plugin
     const now = new Set(host.archivedIds())
     for (const session of this.#archived) {
-      if (now.has(session) || this.#showing.has(session) || !store.lineage.has(session)) continue
+      if (now.has(session) || this.#showing.has(session)) continue
       this.#hidden.delete(session)
-      store.setKept(session, true)
+      store.set('hidden', session, false)
+      if (store.lineage.has(session)) store.set('kept', session, true)
     }
     this.#archived = now
   }

@@ -12,6 +12,10 @@ const CHOICES = 'chat_edit'
 const SHARDS = [...'0123456789abcdef'].map(digit => `chat_edit_${digit}`)
 const shardOf = (session: string): string => `chat_edit_${createHash('sha256').update(session).digest('hex')[0]}`
 
+/** `kept`: the user chose to keep this version in the sidebar. `hidden`: the service archived it, and it is no version. */
+const MARKS = ['kept', 'hidden'] as const
+type Mark = (typeof MARKS)[number]
+
 export class Store {
   /** The edits that are versions. */
   readonly lineage = new Lineage()
@@ -22,7 +26,7 @@ export class Store {
   skipped = 0
 
   readonly #domains = new Map<string, StorageDomain>()
-  readonly #kept = new Set<string>()
+  readonly #marked: Record<Mark, Set<string>> = { kept: new Set(), hidden: new Set() }
   readonly #byRequest = new Map<string, EditRecord>()
   /** By session: the records that are pending, or hold a queue. */
   readonly #unfinished = new Map<string, EditRecord>()
@@ -34,7 +38,7 @@ export class Store {
         domain => store.#domains.set(name, domain),
         error => store.problems.push(`storage domain ${name} did not open (${reasonOf(error)})`),
       )
-    await Promise.all([open(CHOICES, ['preferences', 'kept']), ...SHARDS.map(name => open(name, ['edits']))])
+    await Promise.all([open(CHOICES, ['preferences', ...MARKS]), ...SHARDS.map(name => open(name, ['edits']))])
     store.#load()
     return store
   }
@@ -65,18 +69,22 @@ export class Store {
     void (spent ? table.delete(record.session) : table.put(record.session, record)).catch(report)
   }
 
-  /** Whether the user chose to keep this version in the sidebar. */
-  isKept(session: string): boolean {
-    return this.#kept.has(session)
+  /** Whether an archived session is the plugin's to bring back. With a record lost, any may be. */
+  answersFor(session: string): boolean {
+    return this.lineage.has(session) || this.is('hidden', session) || this.skipped > 0 || this.problems.length > 0
+  }
+
+  is(mark: Mark, session: string): boolean {
+    return this.#marked[mark].has(session)
   }
 
   /** Holds at once, so that a restore works even when storage does not. */
-  setKept(session: string, kept: boolean): void {
-    if (kept === this.isKept(session)) return
-    if (kept) this.#kept.add(session)
-    else this.#kept.delete(session)
-    const table = this.#domains.get(CHOICES)?.table('kept')
-    void (kept ? table?.put(session, true) : table?.delete(session))?.catch(report)
+  set(mark: Mark, session: string, on: boolean): void {
+    if (on === this.is(mark, session)) return
+    if (on) this.#marked[mark].add(session)
+    else this.#marked[mark].delete(session)
+    const table = this.#domains.get(CHOICES)?.table(mark)
+    void (on ? table?.put(session, true) : table?.delete(session))?.catch(report)
   }
 
   async setOverride(key: PreferenceKey, value: boolean | undefined): Promise<void> {
@@ -92,7 +100,7 @@ export class Store {
   #load(): void {
     const entries = (domain: string, table: string): Map<string, unknown> =>
       new Map(this.#domains.get(domain)?.table(table).entries())
-    for (const session of entries(CHOICES, 'kept').keys()) this.#kept.add(session)
+    for (const mark of MARKS) this.#marked[mark] = new Set(entries(CHOICES, mark).keys())
     const preferences = entries(CHOICES, 'preferences')
     for (const key of PREFERENCE_KEYS) {
       const value = preferences.get(key)
@@ -108,8 +116,9 @@ export class Store {
   #remember(record: EditRecord): void {
     const { format: _format, state, queue, ...edit } = record
     if (state === 'done') this.lineage.add(edit)
-    if (state === 'failed') this.#byRequest.delete(edit.requestId)
-    else this.#byRequest.set(edit.requestId, record)
+    if (state !== 'failed') this.#byRequest.set(edit.requestId, record)
+    // A later try of the same request may have succeeded.
+    else if (this.recordOfRequest(edit.requestId)?.session === edit.session) this.#byRequest.delete(edit.requestId)
     if (state === 'pending' || queue.length > 0) this.#unfinished.set(edit.session, record)
     else this.#unfinished.delete(edit.session)
   }

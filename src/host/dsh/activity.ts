@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Message } from '../../core/log.ts'
 import type { Agent, Context, Line } from './line.ts'
+import { loggedQueue } from './logged-queue.ts'
 import type { Host } from './port.ts'
 
 const STOP_TIMEOUT_MS = 10_000
@@ -63,9 +64,9 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
       return agent !== undefined && works(agent)
     },
 
-    queueOf(sessionId) {
-      const agent = loaded(sessionId)
-      return agent ? queueOf(agent) : []
+    async queueOf(sessionId) {
+      const log = await line().read(sessionId)
+      return log ? loggedQueue(log) : []
     },
 
     async stop(sessionId, onDiscard) {
@@ -77,7 +78,10 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
       }
       // A sub-agent's last report wakes its parent. That turn is ended before it reaches the model.
       const stopListening = root.on('agent/status', (change: { agent: Agent; status: string }) => {
-        if (change.agent.id === sessionId && change.status === 'running') queueMicrotask(cancel)
+        if (change.agent.id !== sessionId || change.status !== 'running') return
+        // If a typed message woke it, the turn takes that out of the inbox before the cancel comes.
+        onDiscard(queueOf(agent))
+        queueMicrotask(cancel)
       })
       const timeout = AbortSignal.timeout(STOP_TIMEOUT_MS)
       const timedOut = new Promise(resolve => timeout.addEventListener('abort', resolve))

@@ -96,8 +96,11 @@ function createHost(ctx: Context): Host {
     branch: plan => createBranch(root, line(), plan),
 
     archivedIds: () => registry.archivedSessionIds,
-    archiveObstacle: async (sessionId, stays) =>
-      working.isWorking(sessionId) ? 'working' : line().archiveObstacle(sessionId, stays),
+    async archiveObstacle(sessionId, stays) {
+      // A queue outlasts a restart. A log that DSH cannot load holds none that could run.
+      const queue = root.get('agents').get(sessionId) ? [] : await working.queueOf(sessionId).catch(() => [])
+      return queue.length > 0 || working.isWorking(sessionId) ? 'working' : line().archiveObstacle(sessionId, stays)
+    },
     archive: sessionId => registry.archiveSession(sessionId),
     unarchive: sessionId => (registry.unarchiveSession ? newer : older).unarchive(sessionId),
 

@@ -12,6 +12,16 @@ export function line01(root: Context): Line {
     return result.value
   }
 
+  const read: Line['read'] = async sessionId => {
+    try {
+      const { meta, events } = await root.get('sessionPersistence').inspect(sessionId)
+      return { header: meta, events }
+    } catch (error) {
+      if (/^session ".*" not found$/s.test((error as Error).message)) return undefined
+      throw error
+    }
+  }
+
   return {
     name: '0.1',
     services: ['apiProxy', 'sessionPersistence'],
@@ -24,16 +34,7 @@ export function line01(root: Context): Line {
       'workspaceRegistry.setState',
     ],
 
-    async read(sessionId) {
-      try {
-        const { meta, events } = await root.get('sessionPersistence').inspect(sessionId)
-        return { header: meta, events }
-      } catch (error) {
-        if (/^session ".*" not found$/s.test((error as Error).message)) return undefined
-        throw error
-      }
-    },
-
+    read,
     list: () => api('list', {}),
     models: sessionId => api('models', { sessionId }),
     jobOwner: agent => agent,
@@ -74,8 +75,9 @@ export function line01(root: Context): Line {
     },
 
     async archiveObstacle(sessionId) {
-      const session = root.get('sessions').get(sessionId)
-      return session && hasSchedule(session.events, session.header.seedLength ?? 0) ? 'working' : undefined
+      // A schedule outlasts a restart, and fires again once its session is opened.
+      const log = await read(sessionId).catch(() => undefined)
+      return log && hasSchedule(log.events, log.header.seedLength ?? 0) ? 'working' : undefined
     },
 
     // There is no public way. Writing the storage domain instead would be undone by the registry's cached state.

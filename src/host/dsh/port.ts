@@ -68,8 +68,8 @@ export interface Host {
 
   /** Whether it has a turn, a queue, a job or a working sub-agent. */
   isWorking(sessionId: string): boolean
-  /** The typed messages that wait in a loaded session's inbox. */
-  queueOf(sessionId: string): Message[]
+  /** The typed messages that have not reached the transcript yet. Wakes nothing. */
+  queueOf(sessionId: string): Promise<Message[]>
   /** Ends what `isWorking` counts, and never a schedule. False if that timed out. */
   stop(sessionId: string, onDiscard: (queued: Message[]) => void): Promise<boolean>
 
