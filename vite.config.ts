@@ -1,9 +1,6 @@
 import solid from 'vite-plugin-solid'
 import { defineConfig } from 'vitest/config'
-
-// DSH loads a client plugin as a classic script that hands a CommonJS factory to its module loader.
-const openFactory = `window.__ModuleLoader__.load({id:"dsh-chat-edit",factory(require){var module={exports:{}},exports=module.exports;`
-const closeFactory = `return module.exports}});`
+import { client } from './scripts/client-build.ts'
 
 export default defineConfig({
   // Delegated handlers run on `document`, too late to keep a key or a drop from DSH's own listeners.
@@ -11,15 +8,7 @@ export default defineConfig({
   builder: {},
   build: { emptyOutDir: false },
   environments: {
-    client: {
-      build: {
-        lib: { entry: 'src/client/index.tsx', formats: ['cjs'], fileName: () => 'client.js' },
-        rolldownOptions: {
-          external: [/^react/, /^@deepseek-ai\//],
-          output: { postBanner: openFactory, postFooter: closeFactory },
-        },
-      },
-    },
+    client,
     // Libraries are bundled, so the package installs from a folder, a tarball or git with no dependencies.
     ssr: {
       resolve: { noExternal: true },

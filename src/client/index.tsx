@@ -6,11 +6,8 @@ import controlStyles from './controls.css?inline'
 import { connect, type Context } from './dsh/index.ts'
 import editorStyles from './editor/editor.css?inline'
 import { MessageActions, MessageBody, TurnActions } from './editor/Message.tsx'
+import { LazyPanel } from './LazyPanel.tsx'
 import { NoticeArea } from './notices.tsx'
-import settingsStyles from './settings/settings.css?inline'
-import { Settings } from './settings/Settings.tsx'
-import versionStyles from './versions/versions.css?inline'
-import { VersionsTab } from './versions/VersionsTab.tsx'
 
 export const name = 'chat-edit'
 
@@ -18,11 +15,11 @@ export function apply(ctx: Context): void {
   connect(ctx, dsh => {
     const base = createBase(dsh)
     const { t } = base
-    dsh.addStyle(controlStyles + editorStyles + versionStyles + settingsStyles)
+    dsh.addStyle(controlStyles + editorStyles)
     dsh.addOverlay(() => <NoticeArea notices={base.notices} t={t} />)
     dsh.addSettings(
       () => t('settings'),
-      () => <Settings base={base} />,
+      () => <LazyPanel base={base}>{({ Settings }) => <Settings base={base} />}</LazyPanel>,
     )
 
     const app = createApp(base)
@@ -37,7 +34,11 @@ export function apply(ctx: Context): void {
         MessageActions: props => <MessageActions app={app} row={props.row} />,
         MessageBody: props => <MessageBody app={app} row={props.row} />,
         TurnActions: props => <TurnActions app={app} sessionId={props.sessionId} replyId={props.replyId} />,
-        Versions: props => <VersionsTab app={app} sessionId={props.sessionId} />,
+        Versions: props => (
+          <LazyPanel base={base}>
+            {({ VersionsTab }) => <VersionsTab app={app} sessionId={props.sessionId} />}
+          </LazyPanel>
+        ),
         versionsLabel: () => t('versions'),
       })
     })

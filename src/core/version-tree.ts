@@ -18,26 +18,27 @@ export interface OutlineRow {
 export type PromptedAt = (session: string) => number | undefined
 
 export class VersionTree {
-  readonly #lineage: Lineage
+  readonly lineage: Lineage
   readonly #promptedAt: PromptedAt
-  readonly #byId = new Map<string, Version>()
+  /** By message id. */
+  readonly versions = new Map<string, Version>()
   readonly #byOwner: Map<string, Version[]>
 
   /** `edits` are in the order of `Lineage.editsOf`. */
   constructor(edits: readonly Edit[], promptedAt: PromptedAt) {
-    this.#lineage = new Lineage(edits)
+    this.lineage = new Lineage(edits)
     this.#promptedAt = promptedAt
     for (const { session, source, position, replaced, message } of edits) {
       const { siblings } =
-        this.#byId.get(replaced.id) ?? this.#add(replaced, position, this.#ownerOf(source, position), [])
+        this.versions.get(replaced.id) ?? this.#add(replaced, position, this.#ownerOf(source, position), [])
       this.#add(message, position, session, siblings)
     }
-    this.#byOwner = Map.groupBy(this.#byId.values(), version => version.owner)
+    this.#byOwner = Map.groupBy(this.versions.values(), version => version.owner)
   }
 
   /** The versions of a message that can still be opened. Empty for a message that was never edited. */
   versionsOf(messageId: string): Version[] {
-    return this.#byId.get(messageId)?.siblings.filter(version => this.#survives(version)) ?? []
+    return this.versions.get(messageId)?.siblings.filter(version => this.#survives(version)) ?? []
   }
 
   /** The session to open for a version: the last one prompted among those that hold it, so its later turns are there. */
@@ -47,7 +48,7 @@ export class VersionTree {
     for (const session of holders) {
       const at = this.#promptedAt(session)
       if (at !== undefined && (!best || at >= best.at)) best = { session, at }
-      for (const edit of this.#lineage.editsFrom(session)) {
+      for (const edit of this.lineage.editsFrom(session)) {
         if (edit.position > version.position) holders.push(edit.session)
       }
     }
@@ -60,7 +61,7 @@ export class VersionTree {
     let before = Infinity
     for (let at: string | undefined = session; at !== undefined;) {
       path.push(...(this.#byOwner.get(at) ?? []).filter(version => version.position < before))
-      const edit = this.#lineage.editThatMade(at)
+      const edit = this.lineage.editThatMade(at)
       before = Math.min(before, edit?.position ?? 0)
       at = edit?.source
     }
@@ -69,7 +70,7 @@ export class VersionTree {
 
   /** Every version that can be opened, each followed by the versions of later messages that continue it. */
   outline(): OutlineRow[] {
-    const originals = [...this.#byId.values()].filter(version => version.siblings[0] === version)
+    const originals = [...this.versions.values()].filter(version => version.siblings[0] === version)
     const following = Map.groupBy(originals, ({ owner, position }) =>
       this.pathOf(owner).findLast(earlier => earlier.position < position),
     )
@@ -92,16 +93,16 @@ export class VersionTree {
   #add(facts: MessageFacts, position: number, owner: string, siblings: Version[]): Version {
     const version = { ...facts, position, owner, siblings }
     siblings.splice(Math.max(1, siblings.findLastIndex(other => other.time <= facts.time) + 1), 0, version)
-    this.#byId.set(facts.id, version)
+    this.versions.set(facts.id, version)
     return version
   }
 
   #ownerOf(session: string, position: number): string {
     let owner = session
     for (
-      let edit = this.#lineage.editThatMade(owner);
+      let edit = this.lineage.editThatMade(owner);
       edit && edit.position > position;
-      edit = this.#lineage.editThatMade(owner)
+      edit = this.lineage.editThatMade(owner)
     ) {
       owner = edit.source
     }

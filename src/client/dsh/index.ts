@@ -2,6 +2,7 @@
 import { createElement } from 'react'
 import { catchError, createComponent, createRoot, createSignal, getOwner, onCleanup, runWithOwner } from 'solid-js'
 import { reasonOf } from '../../core/failure.ts'
+import { addChunk } from './chunk.ts'
 import { composerOf } from './composer.ts'
 import { findMissing, SERVICES } from './contract.ts'
 import { Island, mountIsland } from './island.ts'
@@ -104,6 +105,7 @@ function createDsh(ctx: Context): Dsh {
     shown,
     contractProblem,
     giveUp,
+    addChunk,
     renderMarkdown,
     language: follow(ctx.get('locale'), locale => locale.active),
     composer: sessionId => composerOf(ctx, line(), sessionId),

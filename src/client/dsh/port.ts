@@ -95,6 +95,8 @@ export interface Dsh {
   /** Draws a reply as the chat does, until the calling Solid scope ends. */
   renderMarkdown(into: HTMLElement, text: string): void
 
+  /** Makes a chunk of this bundle, whose code the host half has sent, available to `import()`. */
+  addChunk(name: string, code: string): void
   addStyle(css: string): void
   /** Mounts a component above the page. */
   addOverlay(component: Component): void

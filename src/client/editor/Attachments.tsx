@@ -1,7 +1,8 @@
-import { createResource, For, onCleanup, Show, type JSX } from 'solid-js'
+import { For, onCleanup, Show, type JSX } from 'solid-js'
 import type { Attachment } from '../../core/log.ts'
 import type { App } from '../app.ts'
 import { IconButton } from '../controls.tsx'
+import { createLatest } from '../latest.ts'
 import { typeOf } from './draft.ts'
 
 interface AttachmentsProps {
@@ -38,8 +39,9 @@ export function Attachments(props: AttachmentsProps): JSX.Element {
 
   function keptItem(block: Attachment): JSX.Element {
     // An image that does not load is shown by its name, and can still be removed.
-    const [url] = createResource(block.type === 'image', () =>
-      dsh.imageUrl(props.sessionId, block).catch(() => undefined),
+    const url = createLatest(
+      () => props.sessionId,
+      async sessionId => (block.type === 'image' ? dsh.imageUrl(sessionId, block).catch(() => undefined) : undefined),
     )
     return <Item name={block.attachment.name || t(block.type)} url={url()} onRemove={() => props.onRemoveKept(block)} />
   }

@@ -1,13 +1,15 @@
-import { createMemo, createResource, createSignal, For, Show, type JSX } from 'solid-js'
+import { createMemo, createSignal, For, Show, type JSX } from 'solid-js'
 import type { Result } from '../../core/failure.ts'
 import type { ArchivedOriginal } from '../../core/protocol.ts'
 import type { Base } from '../base.ts'
-import { createDateFormat } from '../text/index.ts'
+import { createLatest } from '../latest.ts'
+import { createDateFormat, createPanelTranslate } from '../text/panels.ts'
 
 const PAGE = 30
 
 export function ArchivedOriginals(props: { base: Base }): JSX.Element {
-  const { t, ask, dsh, explain, notices } = props.base
+  const { ask, dsh, explain, notices } = props.base
+  const t = createPanelTranslate(dsh.language)
   const formatDate = createDateFormat(dsh.language)
   const [query, setQuery] = createSignal('')
   const [limit, setLimit] = createSignal(PAGE)
@@ -23,12 +25,16 @@ export function ArchivedOriginals(props: { base: Base }): JSX.Element {
 
   // The first page comes alone. The whole list, which can be megabytes, waits for a search or a wish for more.
   const extent = createMemo(() => (query() === '' && limit() === PAGE ? PAGE + 1 : Infinity))
-  const [originals, { refetch }] = createResource(extent, most => list(most === Infinity ? undefined : most))
+  const [restores, setRestores] = createSignal(0)
+  const originals = createLatest(
+    () => ({ most: extent(), restores: restores() }),
+    ({ most }) => list(most === Infinity ? undefined : most),
+  )
 
   const titleOf = (original: ArchivedOriginal): string | undefined => dsh.session(original.sessionId)?.title
   const matches = createMemo(() => {
     const words = query().toLowerCase().split(/\s+/)
-    return (originals.latest ?? []).filter(original => {
+    return (originals() ?? []).filter(original => {
       const title = titleOf(original)
       return title !== undefined && words.every(word => `${title} ${original.prompt}`.toLowerCase().includes(word))
     })
@@ -36,12 +42,12 @@ export function ArchivedOriginals(props: { base: Base }): JSX.Element {
   const groups = (): ArchivedOriginal[][] => [
     ...Map.groupBy(matches().slice(0, limit()), original => original.conversation).values(),
   ]
-  const hasMore = (): boolean => matches().length > limit() || originals.latest?.length === extent()
+  const hasMore = (): boolean => matches().length > limit() || originals()?.length === extent()
 
   async function restore(some: ArchivedOriginal[]): Promise<void> {
     if (valueOf(await ask('restore', { sessionIds: some.map(original => original.sessionId) })) === undefined) return
     notices.announce(t('restored'))
-    await refetch()
+    setRestores(count => count + 1)
     // The button that was pressed is gone.
     heading?.focus({ preventScroll: true })
   }
@@ -56,7 +62,7 @@ export function ArchivedOriginals(props: { base: Base }): JSX.Element {
           type="button"
           class="ce-button"
           data-outline
-          disabled={!originals.latest?.length}
+          disabled={!originals()?.length}
           onClick={async () => restore(await list())}
         >
           {t('restoreAll')}
@@ -67,10 +73,7 @@ export function ArchivedOriginals(props: { base: Base }): JSX.Element {
           {error()}
         </p>
       </Show>
-      <Show
-        when={originals.latest?.length}
-        fallback={<p class="ce-quiet">{t(originals.latest ? 'noneArchived' : 'loading')}</p>}
-      >
+      <Show when={originals()?.length} fallback={<p class="ce-quiet">{t(originals() ? 'noneArchived' : 'loading')}</p>}>
         <input
           type="search"
           class="ce-search"

@@ -3,6 +3,7 @@ import type { Result } from '../../core/failure.ts'
 import { preference, PREFERENCE_KEYS, type PreferenceKey, type Status } from '../../core/protocol.ts'
 import type { Base } from '../base.ts'
 import { Switch } from '../controls.tsx'
+import { createPanelTranslate } from '../text/panels.ts'
 import { ArchivedOriginals } from './ArchivedOriginals.tsx'
 
 /** Dotted keys, as errors and the manual name them. */
@@ -12,7 +13,8 @@ const configLines = (value: object, prefix: string = ''): string[] =>
   )
 
 export function Settings(props: { base: Base }): JSX.Element {
-  const { t, ask, dsh, status, setStatus, explain } = props.base
+  const { ask, dsh, status, setStatus, explain } = props.base
+  const t = createPanelTranslate(dsh.language)
   const [error, setError] = createSignal<string>()
 
   async function update(request: Promise<Result<Status>>): Promise<void> {

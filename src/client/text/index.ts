@@ -1,18 +1,18 @@
-import { createMemo, type Accessor } from 'solid-js'
+import type { Accessor } from 'solid-js'
 import { fill } from '../../core/failure.ts'
 import { en } from './en.ts'
 import { zh } from './zh.ts'
 
 export type TextKey = keyof typeof en
 
-export type Translate = (key: TextKey, value?: string | number) => string
+export type Translate<Key extends string = TextKey> = (key: Key, value?: string | number) => string
 
-export const createTranslate =
-  (language: Accessor<string>): Translate =>
-  (key, value = '') =>
-    fill((language().startsWith('zh') ? zh : en)[key], String(value))
-
-export function createDateFormat(language: Accessor<string>): (time: number) => string {
-  const format = createMemo(() => new Intl.DateTimeFormat(language(), { dateStyle: 'medium', timeStyle: 'short' }))
-  return time => format().format(time)
+export function translator<Key extends string>(
+  language: Accessor<string>,
+  english: Record<Key, string>,
+  chinese: Record<Key, string>,
+): Translate<Key> {
+  return (key, value = '') => fill((language().startsWith('zh') ? chinese : english)[key], String(value))
 }
+
+export const createTranslate = (language: Accessor<string>): Translate => translator(language, en, zh)

@@ -1,11 +1,12 @@
 // Two versions: how the prompt changed, and the replies side by side.
-import { createMemo, createResource, For, onMount, Show, type JSX } from 'solid-js'
+import { createMemo, For, onMount, Show, type JSX } from 'solid-js'
 import type { Result } from '../../core/failure.ts'
 import type { Exchange } from '../../core/protocol.ts'
 import type { Version } from '../../core/version-tree.ts'
 import type { App } from '../app.ts'
 import { IconButton } from '../controls.tsx'
-import type { Translate } from '../text/index.ts'
+import { createLatest } from '../latest.ts'
+import type { PanelTranslate } from '../text/panels.ts'
 import type { TreeRow } from './Tree.tsx'
 import { wordDiff, type DiffPart } from './word-diff.ts'
 
@@ -14,6 +15,7 @@ const ENDS = { same: 200, removed: 5000, added: 5000 }
 
 interface ComparisonProps {
   app: App
+  t: PanelTranslate
   older: TreeRow
   newer: TreeRow
   onGo(version: Version): void
@@ -21,16 +23,24 @@ interface ComparisonProps {
 }
 
 export function Comparison(props: ComparisonProps): JSX.Element {
-  const { t, ask, explain } = props.app
+  const { ask, explain } = props.app
+  const { t } = props
   const read = ({ session, version }: TreeRow): Promise<Result<Exchange>> =>
     ask('exchange', { sessionId: session, messageId: version.id })
   const ids = createMemo(() => `${props.older.version.id} ${props.newer.version.id}`)
-  const [results] = createResource(ids, () => Promise.all([read(props.older), read(props.newer)]))
+  const fetched = createLatest(ids, async pair => ({
+    pair,
+    results: await Promise.all([read(props.older), read(props.newer)]),
+  }))
+  const results = (): Result<Exchange>[] => {
+    const latest = fetched()
+    return latest?.pair === ids() ? latest.results : []
+  }
   const exchanges = createMemo(() => {
-    const [older, newer] = (!results.loading && results()) || []
+    const [older, newer] = results()
     return older?.ok && newer?.ok ? { older: older.value, newer: newer.value } : undefined
   })
-  const problem = (): string | undefined => results()?.flatMap(result => (result.ok ? [] : explain(result)))[0]
+  const problem = (): string | undefined => results().flatMap(result => (result.ok ? [] : explain(result)))[0]
 
   return (
     <section class="ce-comparison" aria-label={t('comparison')}>
@@ -51,8 +61,8 @@ export function Comparison(props: ComparisonProps): JSX.Element {
           <>
             <Diff t={t} parts={wordDiff(older.prompt, newer.prompt)} />
             <div class="ce-sides">
-              <Side app={props.app} row={props.older} exchange={older} onGo={props.onGo} />
-              <Side app={props.app} row={props.newer} exchange={newer} onGo={props.onGo} />
+              <Side app={props.app} t={t} row={props.older} exchange={older} onGo={props.onGo} />
+              <Side app={props.app} t={t} row={props.newer} exchange={newer} onGo={props.onGo} />
             </div>
           </>
         )}
@@ -61,7 +71,7 @@ export function Comparison(props: ComparisonProps): JSX.Element {
   )
 }
 
-function Diff(props: { t: Translate; parts: DiffPart[] }): JSX.Element {
+function Diff(props: { t: PanelTranslate; parts: DiffPart[] }): JSX.Element {
   function shortened({ kind, text }: DiffPart): JSX.Element {
     const ends = ENDS[kind]
     if (text.length < 3 * ends) return text
@@ -95,8 +105,14 @@ function Diff(props: { t: Translate; parts: DiffPart[] }): JSX.Element {
   )
 }
 
-function Side(props: { app: App; row: TreeRow; exchange: Exchange; onGo(version: Version): void }): JSX.Element {
-  const { t, dsh } = props.app
+function Side(props: {
+  app: App
+  t: PanelTranslate
+  row: TreeRow
+  exchange: Exchange
+  onGo(version: Version): void
+}): JSX.Element {
+  const { t } = props
   const { attachments, toolCalls, reply } = props.exchange
   const notes = (): string =>
     [
@@ -117,7 +133,7 @@ function Side(props: { app: App; row: TreeRow; exchange: Exchange; onGo(version:
       </div>
       <p class="ce-quiet">{notes()}</p>
       <Show when={reply} fallback={<p class="ce-quiet">{t('noReply')}</p>}>
-        <div class="ce-reply" ref={element => dsh.renderMarkdown(element, reply)} />
+        <div class="ce-reply" ref={element => props.app.dsh.renderMarkdown(element, reply)} />
       </Show>
     </article>
   )

@@ -1,21 +1,15 @@
 // The conversation's versions as a tree with one tab stop.
-import { createSelector, createSignal, Index, onMount, Show, type JSX } from 'solid-js'
+import { createSignal, For, onMount, Show, type JSX } from 'solid-js'
+import type { OutlineRow } from '../../core/outline.ts'
 import type { Version } from '../../core/version-tree.ts'
-import type { Translate } from '../text/index.ts'
+import type { PanelTranslate } from '../text/panels.ts'
 
-export interface TreeRow {
-  version: Version
-  depth: number
-  /** Its place among the versions of its message, from 1, and how many those are. */
-  number: number
-  of: number
-  session: string
-  current: boolean
+export interface TreeRow extends OutlineRow {
   details: string
 }
 
 interface TreeProps {
-  t: Translate
+  t: PanelTranslate
   rows: TreeRow[]
   /** Message ids. */
   picked: string[]
@@ -34,7 +28,7 @@ export function Tree(props: TreeProps): JSX.Element {
       props.rows.findLastIndex(row => row.current),
     ),
   )
-  const isActive = createSelector(() => Math.min(active(), props.rows.length - 1))
+  const isActive = (index: number): boolean => index === Math.min(active(), props.rows.length - 1)
   const items: HTMLElement[] = []
   onMount(() => items[active()]?.scrollIntoView({ block: 'nearest' }))
 
@@ -59,49 +53,49 @@ export function Tree(props: TreeProps): JSX.Element {
 
   return (
     <div class="ce-tree" role="tree" aria-label={props.t('versions')} aria-multiselectable="true">
-      <Index each={props.rows}>
+      <For each={props.rows}>
         {(row, index) => (
           <div
-            ref={item => (items[index] = item)}
+            ref={item => (items[index()] = item)}
             role="treeitem"
-            tabindex={isActive(index) ? 0 : -1}
-            aria-level={row().depth + 1}
-            aria-posinset={row().number}
-            aria-setsize={row().of}
-            aria-current={row().current}
-            aria-selected={props.picked.includes(row().version.id)}
-            style={{ '--depth': row().depth }}
-            onFocus={() => setActive(index)}
-            onKeyDown={event => onKeyDown(event, row(), index)}
-            onClick={() => props.onGo(row().version)}
+            tabindex={isActive(index()) ? 0 : -1}
+            aria-level={row.depth + 1}
+            aria-posinset={row.number}
+            aria-setsize={row.of}
+            aria-current={row.current}
+            aria-selected={props.picked.includes(row.version.id)}
+            style={`--depth:${row.depth}`}
+            onFocus={() => setActive(index())}
+            onKeyDown={event => onKeyDown(event, row, index())}
+            onClick={() => props.onGo(row.version)}
           >
             <span class="ce-number">
-              {row().number}/{row().of}
+              {row.number}/{row.of}
             </span>
             <span class="ce-lines">
-              <bdi>{row().version.excerpt}</bdi>
-              <span class="ce-quiet">{row().details}</span>
+              <bdi>{row.version.excerpt}</bdi>
+              <span class="ce-quiet">{row.details}</span>
             </span>
-            <Show when={props.working.includes(row().session)}>
+            <Show when={props.working.includes(row.session)}>
               <span class="ce-badge" data-working>
                 {props.t('working')}
               </span>
             </Show>
-            <Show when={row().current}>
+            <Show when={row.current}>
               <span class="ce-badge">{props.t('current')}</span>
             </Show>
             <label class="ce-pick" onClick={event => event.stopPropagation()}>
               <input
                 type="checkbox"
                 tabindex="-1"
-                aria-label={props.t('compare', `${row().number}/${row().of}`)}
-                checked={props.picked.includes(row().version.id)}
-                onChange={() => props.onPick(row().version.id)}
+                aria-label={props.t('compare', `${row.number}/${row.of}`)}
+                checked={props.picked.includes(row.version.id)}
+                onChange={() => props.onPick(row.version.id)}
               />
             </label>
           </div>
         )}
-      </Index>
+      </For>
     </div>
   )
 }

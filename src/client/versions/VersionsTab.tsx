@@ -1,45 +1,35 @@
-import { createMemo, createResource, createSignal, Show, type JSX } from 'solid-js'
+import { createMemo, createSignal, Show, type JSX } from 'solid-js'
+import { outlineOf } from '../../core/outline.ts'
 import type { Version } from '../../core/version-tree.ts'
 import type { App } from '../app.ts'
-import { createDateFormat } from '../text/index.ts'
+import { createLatest } from '../latest.ts'
+import { createDateFormat, createPanelTranslate } from '../text/panels.ts'
 import { Comparison } from './Comparison.tsx'
 import { Tree, type TreeRow } from './Tree.tsx'
 
 export function VersionsTab(props: { app: App; sessionId: string }): JSX.Element {
-  const { t, dsh, ask, conversation, travel } = props.app
+  const { dsh, ask, conversation, travel } = props.app
+  const t = createPanelTranslate(dsh.language)
   const formatDate = createDateFormat(dsh.language)
 
   const rows = createMemo((): TreeRow[] => {
     const tree = conversation.treeOf(props.sessionId)
-    if (!tree) return []
-    const path = new Set(tree.pathOf(props.sessionId))
-    const outline = tree.outline()
-    const siblings = Map.groupBy(outline, row => row.version.siblings)
-    return outline.map(row => {
-      const { version, depth } = row
-      const group = siblings.get(version.siblings) ?? []
+    return (tree ? outlineOf(tree, props.sessionId) : []).map(row => {
+      const { position, model, time } = row.version
       return {
-        version,
-        depth,
-        number: group.indexOf(row) + 1,
-        of: group.length,
-        session: tree.destinationOf(version) ?? version.owner,
-        current: path.has(version),
-        details: [t('messageNumber', version.position + 1), version.model, formatDate(version.time)]
-          .filter(Boolean)
-          .join(' · '),
+        ...row,
+        details: [t('messageNumber', position + 1), model, formatDate(time)].filter(Boolean).join(' · '),
       }
     })
   })
 
   // Only the host knows of jobs and queues. They start and end with turns, which the browser does hear of.
-  const running = createMemo(
-    () =>
-      `:${rows()
-        .filter(row => dsh.isRunning(row.session))
-        .map(row => row.session)}`,
+  const running = createMemo(() =>
+    rows()
+      .map(row => dsh.isRunning(row.session))
+      .join(),
   )
-  const [working] = createResource(running, async () => {
+  const working = createLatest(running, async () => {
     const result = await ask('working', { sessionId: props.sessionId })
     return result.ok ? result.value : []
   })
@@ -59,9 +49,18 @@ export function VersionsTab(props: { app: App; sessionId: string }): JSX.Element
     <section class="ce-versions" aria-label={t('versions')}>
       <Show when={rows().length > 0} fallback={<p class="ce-quiet">{t('noVersions')}</p>}>
         <p class="ce-quiet">{t('versionsHint')}</p>
-        <Tree t={t} rows={rows()} picked={picked()} working={working.latest ?? []} onPick={pick} onGo={go} />
+        <Tree t={t} rows={rows()} picked={picked()} working={working() ?? []} onPick={pick} onGo={go} />
         <Show when={pair()}>
-          {both => <Comparison app={props.app} {...both()} onGo={go} onClose={() => setPicked([])} />}
+          {both => (
+            <Comparison
+              app={props.app}
+              t={t}
+              older={both().older}
+              newer={both().newer}
+              onGo={go}
+              onClose={() => setPicked([])}
+            />
+          )}
         </Show>
       </Show>
     </section>

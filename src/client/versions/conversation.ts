@@ -32,7 +32,9 @@ export function createConversation({ dsh, ask, setStatus }: Base, onOpened: (rep
     if (number > applied && sessions.has(dsh.shown() ?? sessionId)) {
       applied = number
       setStatus(reply.status)
-      setKnown({ sessions, edits: reply.edits })
+      // Edits are only ever added. Redrawing for an unchanged list would drop the focus in the Versions tab.
+      const unchanged = known().sessions.has(sessionId) && known().edits.length === reply.edits.length
+      if (!unchanged) setKnown({ sessions, edits: reply.edits })
     }
     return reply
   }
