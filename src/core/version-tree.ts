@@ -9,11 +9,6 @@ export interface Version extends MessageFacts {
   siblings: Version[]
 }
 
-export interface OutlineRow {
-  version: Version
-  depth: number
-}
-
 /** When a session was last prompted, or undefined if it has been deleted. */
 export type PromptedAt = (session: string) => number | undefined
 
@@ -22,7 +17,6 @@ export class VersionTree {
   readonly #promptedAt: PromptedAt
   /** By message id. */
   readonly versions = new Map<string, Version>()
-  readonly #byOwner: Map<string, Version[]>
 
   /** `edits` are in the order of `Lineage.editsOf`. */
   constructor(edits: readonly Edit[], promptedAt: PromptedAt) {
@@ -33,7 +27,6 @@ export class VersionTree {
         this.versions.get(replaced.id) ?? this.#add(replaced, position, this.#ownerOf(source, position), [])
       this.#add(message, position, session, siblings)
     }
-    this.#byOwner = Map.groupBy(this.versions.values(), version => version.owner)
   }
 
   /** The versions of a message that can still be opened. Empty for a message that was never edited. */
@@ -55,37 +48,6 @@ export class VersionTree {
     return best?.session
   }
 
-  /** The versions that a session holds, first to last. */
-  pathOf(session: string): Version[] {
-    const path: Version[] = []
-    let before = Infinity
-    for (let at: string | undefined = session; at !== undefined;) {
-      path.push(...(this.#byOwner.get(at) ?? []).filter(version => version.position < before))
-      const edit = this.lineage.editThatMade(at)
-      before = Math.min(before, edit?.position ?? 0)
-      at = edit?.source
-    }
-    return path.sort((one, other) => one.position - other.position)
-  }
-
-  /** Every version that can be opened, each followed by the versions of later messages that continue it. */
-  outline(): OutlineRow[] {
-    const originals = [...this.versions.values()].filter(version => version.siblings[0] === version)
-    const following = Map.groupBy(originals, ({ owner, position }) =>
-      this.pathOf(owner).findLast(earlier => earlier.position < position),
-    )
-    const rowsUnder = (parent: Version | undefined, depth: number): OutlineRow[] =>
-      (following.get(parent) ?? []).flatMap(({ id }) => this.versionsOf(id).map(version => ({ version, depth })))
-
-    const rows: OutlineRow[] = []
-    const stack = rowsUnder(undefined, 0).reverse()
-    for (let row = stack.pop(); row; row = stack.pop()) {
-      rows.push(row)
-      stack.push(...rowsUnder(row.version, row.depth + 1).reverse())
-    }
-    return rows
-  }
-
   #survives(version: Version): boolean {
     return this.#promptedAt(version.owner) !== undefined || this.destinationOf(version) !== undefined
   }
@@ -99,12 +61,10 @@ export class VersionTree {
 
   #ownerOf(session: string, position: number): string {
     let owner = session
-    for (
-      let edit = this.lineage.editThatMade(owner);
-      edit && edit.position > position;
-      edit = this.lineage.editThatMade(owner)
-    ) {
+    let edit = this.lineage.editThatMade(owner)
+    while (edit && edit.position > position) {
       owner = edit.source
+      edit = this.lineage.editThatMade(owner)
     }
     return owner
   }

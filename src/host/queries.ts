@@ -1,6 +1,7 @@
 // The answers that change nothing.
 import { textOf } from '../core/content.ts'
 import { restOfTurn } from '../core/log.ts'
+import { outlineOf } from '../core/outline.ts'
 import type { ArchivedOriginal, Exchange, Handback, MessageRequest, Preview } from '../core/protocol.ts'
 import { VersionTree } from '../core/version-tree.ts'
 import { workingVersions, type Plugin } from './plugin.ts'
@@ -56,21 +57,14 @@ export async function listVersions({ host, store }: Plugin, sessionId: string): 
   if (edits.length === 0) return []
   const promptedAt = new Map((await host.listSessions()).map(session => [session.id, session.promptedAt]))
   const tree = new VersionTree(edits, session => promptedAt.get(session))
-  const path = new Set(tree.pathOf(sessionId))
-  return tree.outline().map(({ version, depth }) => {
-    const { id, excerpt, model, time, owner } = version
-    const siblings = tree.versionsOf(id)
-    const place = { number: siblings.indexOf(version) + 1, of: siblings.length, depth }
-    return {
-      messageId: id,
-      sessionId: tree.destinationOf(version) ?? owner,
-      ...place,
-      excerpt,
-      model,
-      time,
-      current: path.has(version),
-    }
-  })
+  return outlineOf(tree, sessionId).map(({ version: { id, excerpt, model, time }, session, ...place }) => ({
+    messageId: id,
+    sessionId: session,
+    ...place,
+    excerpt,
+    model,
+    time,
+  }))
 }
 
 /** Newest first. It reads no session, so it works on a DSH that the plugin cannot edit on. */

@@ -73,7 +73,6 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
         row && {
           title: row.displayTitle,
           promptedAt: row.updatedAt,
-          running: row.running,
           subagent: row.origin === 'subagent',
         }
       )

@@ -47,7 +47,6 @@ export interface ChatSurfaces {
 export interface SessionInfo {
   title: string
   promptedAt: number
-  running: boolean
   subagent: boolean
 }
 
