@@ -14,7 +14,7 @@ import { createNavigation, follow } from './navigation.ts'
 import type { ChatSurfaces, Dsh } from './port.ts'
 import { NODE_SLOT } from './shadow.ts'
 import { addToList, registerSurfaces } from './surfaces.ts'
-import styles from './row.css?inline'
+import styles from './layout.css?inline'
 
 export type { Context }
 

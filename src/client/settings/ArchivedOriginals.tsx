@@ -31,12 +31,23 @@ export function ArchivedOriginals(props: { base: Base }): JSX.Element {
     ({ most }) => list(most === Infinity ? undefined : most),
   )
 
-  const titleOf = (original: ArchivedOriginal): string | undefined => dsh.session(original.sessionId)?.title
+  const existing = createMemo(() => (originals() ?? []).filter(({ sessionId }) => dsh.session(sessionId)))
+  // A rename reaches only later versions, so the newest one names the conversation.
+  const newest = createMemo(
+    () =>
+      new Map(
+        existing()
+          .toReversed()
+          .map(each => [each.conversation, each.sessionId]),
+      ),
+  )
+  const titleOf = ({ conversation }: ArchivedOriginal): string | undefined =>
+    dsh.session(newest().get(conversation) ?? '')?.title
   const matches = createMemo(() => {
     const words = query().toLowerCase().split(/\s+/)
-    return (originals() ?? []).filter(original => {
-      const title = titleOf(original)
-      return title !== undefined && words.every(word => `${title} ${original.prompt}`.toLowerCase().includes(word))
+    return existing().filter(original => {
+      const searched = `${titleOf(original)} ${original.prompt}`.toLowerCase()
+      return words.every(word => searched.includes(word))
     })
   })
   const groups = (): ArchivedOriginal[][] => [

@@ -1,7 +1,9 @@
 import { diffArrays } from 'diff'
 
+const KINDS = ['same', 'removed', 'added'] as const
+
 export interface DiffPart {
-  kind: 'same' | 'removed' | 'added'
+  kind: (typeof KINDS)[number]
   text: string
 }
 
@@ -42,7 +44,7 @@ export function wordDiff(before: string, after: string): DiffPart[] {
     else parts.push(part)
   }
   parts.push({ kind: 'same', text: before.slice(before.length - end) })
-  return joinNeighbours(parts)
+  return intoStretches(parts)
 }
 
 function sharedEnds(one: string, other: string): { start: number; end: number } {
@@ -55,12 +57,17 @@ function sharedEnds(one: string, other: string): { start: number; end: number } 
   return { start: Math.max(0, start - MARGIN), end: Math.max(0, end - MARGIN) }
 }
 
-function joinNeighbours(parts: DiffPart[]): DiffPart[] {
-  const joined: DiffPart[] = []
-  for (const { kind, text } of parts) {
-    const last = joined.at(-1)
-    if (last?.kind === kind) last.text += text
-    else if (text !== '') joined.push({ kind, text })
+/** Changes with only spaces between them read better as one: all that was removed, then all that was added. */
+function intoStretches(parts: DiffPart[]): DiffPart[] {
+  let last = { same: '', removed: '', added: '' }
+  const stretches = [last]
+  for (const [index, { kind, text }] of parts.entries()) {
+    const changing = last.removed !== '' || last.added !== ''
+    if (kind !== 'same' || !changing) last[kind] += text
+    else if (/^ +$/.test(text) && (parts[index + 1]?.kind ?? 'same') !== 'same') {
+      last.removed += text
+      last.added += text
+    } else stretches.push((last = { same: text, removed: '', added: '' }))
   }
-  return joined
+  return stretches.flatMap(stretch => KINDS.map(kind => ({ kind, text: stretch[kind] })).filter(part => part.text))
 }
