@@ -30,12 +30,11 @@ export async function abandon({ host, store }: Plugin, pending: EditRecord): Pro
   }
 }
 
-/** Those of the recorded messages that neither ran nor still wait. */
+/** Those of the recorded messages that neither ran nor are still in an inbox. One too many is better than one lost. */
 export async function discarded(host: Host, queue: readonly QueuedMessage[]): Promise<QueuedMessage[]> {
   const lost: QueuedMessage[] = []
   for (const [session, messages] of Map.groupBy(queue, message => message.session)) {
-    // In this order, so that a message that runs between the two reads is seen by one of them.
-    const waiting = new Set((await host.queueOf(session)).map(({ id }) => id))
+    const waiting = new Set((await host.queueOf(session)).flatMap(({ id, taken }) => (taken ? [] : id)))
     const events = (await host.readLog(session))?.events ?? []
     lost.push(...messages.filter(({ id }) => !waiting.has(id) && !hasMessage(events, id)))
   }

@@ -36,7 +36,7 @@ describe('a step that fails', () => {
 
     expect(await world.call('edit', request)).toMatchObject({ ok: false, code, detail: `fault at ${point}` })
     expect(await faults.stateOf(conversation)).toEqual({ versions: [], rows: [conversation.id], handedBack: [] })
-    expect((await faults.work(conversation.id)).queue).toEqual(['queued'])
+    expect(await faults.queue(conversation.id)).toEqual(['queued'])
     expect(conversation.turn.aborted).toBe(false)
 
     await expectWhole(conversation, request, await world.call('edit', { ...request, requestId: `${point} again` }))
@@ -225,6 +225,6 @@ describe('storage that cannot be written', () => {
 
     expect(await answer).toMatchObject({ code: 'storage' })
     expect(await faults.stateOf(conversation)).toEqual({ versions: [], rows: [conversation.id], handedBack: [] })
-    expect((await faults.work(conversation.id)).queue).toEqual(['queued'])
+    expect(await faults.queue(conversation.id)).toEqual(['queued'])
   })
 })

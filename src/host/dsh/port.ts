@@ -39,6 +39,11 @@ export interface Branch {
   send(message: Message): Promise<void>
 }
 
+export interface Waiting extends Message {
+  /** A turn has taken it out of the inbox. It is lost if that turn has been cancelled. */
+  taken?: true
+}
+
 export interface Table {
   entries(): Iterable<[string, unknown]>
   put(key: string, value: unknown): Promise<void>
@@ -69,7 +74,7 @@ export interface Host {
   /** Whether it has a turn, a queue, a job or a working sub-agent. */
   isWorking(sessionId: string): boolean
   /** The typed messages that have not reached the transcript yet. Wakes nothing. */
-  queueOf(sessionId: string): Promise<Message[]>
+  queueOf(sessionId: string): Promise<Waiting[]>
   /** Ends what `isWorking` counts, and never a schedule. False if that timed out. */
   stop(sessionId: string, onDiscard: (queued: Message[]) => void): Promise<boolean>
 
