@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs'
+import { expect, it } from 'vitest'
+import { parse } from 'yaml'
+import schema from '../../schema/config.schema.json' with { type: 'json' }
+import { parseConfig } from '../../src/core/config.ts'
+
+const read = path => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8')
+const problemsOf = yaml => parseConfig(parse(yaml)).problems.map(problem => problem.message)
+const defaults = parseConfig(undefined).config
+
+it("has the bundle's patch spell out the schema's defaults", () => {
+  expect(parse(read('cordis.patch.yml'))).toEqual([
+    { insert: [{ id: 'chat-edit', name: 'dsh-chat-edit', config: defaults }] },
+  ])
+})
+
+it('has every key in the manual, with the values, default and description of the schema', () => {
+  const rows = (properties, prefix) =>
+    Object.entries(properties).flatMap(([key, { properties: inner, enum: values = [true, false], ...facts }]) =>
+      inner ? rows(inner, `${key}.`) : [[prefix + key, values.join(', '), String(facts.default), facts.description]],
+    )
+  const table = /^\| Key .*\n.*\n((?:\|.*\n)+)/m.exec(read('docs/configuration.md'))[1]
+  const cells = line =>
+    line
+      .split('|')
+      .slice(1, -1)
+      .map(cell => cell.replaceAll('`', '').trim())
+
+  expect(table.trim().split('\n').map(cells)).toEqual(rows(schema.properties, ''))
+})
+
+it('fills in what is left out, an empty section included, and does not change its input', () => {
+  const raw = Object.freeze(parse('editable:\neditor:\n  sendKey: mod-enter'))
+
+  expect(parseConfig(raw).config).toEqual({ ...defaults, editor: { doubleClick: true, sendKey: 'mod-enter' } })
+  expect(raw).toEqual({ editable: null, editor: { sendKey: 'mod-enter' } })
+})
+
+it.each([
+  ['editor: { sendkey: enter }', 'editor.sendkey: unknown key; did you mean "sendKey"? Allowed: doubleClick, sendKey'],
+  ['sendKey: enter', 'sendKey: unknown key; did you mean "editor.sendKey"?'],
+  ['attachments: { images: Keep }', 'attachments.images: found "Keep". Allowed: keep, drop, block'],
+  ['archiveOriginal: no', 'archiveOriginal: found "no". Allowed: true, false'],
+  ['stopActivity:', 'stopActivity: found null. Allowed: true, false'],
+  [
+    'editable: false',
+    'editable: found false. Allowed: a mapping with the keys first, followUp, steering, whileRunning',
+  ],
+  ['- archiveOriginal', 'config: found ["archiveOriginal"]. Allowed: a mapping'],
+])('names the key, what was found and what is allowed in %j', (yaml, message) => {
+  expect(problemsOf(yaml)).toEqual([expect.stringContaining(message)])
+})
+
+it('reports every problem at once', () => {
+  expect(problemsOf('archiveOriginal: 1\neditor: { sendKey: tab }\ntypo: true')).toHaveLength(3)
+})

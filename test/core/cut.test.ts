@@ -1,0 +1,98 @@
+import { describe, expect, it } from 'vitest'
+import { findCut, findFlaw } from '../../src/core/cut.ts'
+import { modelHistory, promptOfReply } from '../../src/core/log.ts'
+import { logOf, message, queued, seqOf, step, text, turn } from './logs.ts'
+
+const cutAt = (log, id) => findCut(log, seqOf(log, id))
+const ids = messages => messages.map(({ id }) => id)
+
+describe('the cut', () => {
+  const log = logOf(...turn(1, message('one')), ...turn(2, message('two')))
+
+  it('lies before the turn that a message opened', () => {
+    expect(cutAt(log, 'one')).toMatchObject({ messageClass: 'first', position: 0, length: 1, putBack: [] })
+    expect(cutAt(log, 'two')).toMatchObject({ messageClass: 'followUp', position: 1, openTurn: undefined })
+    expect(log[cutAt(log, 'two').length]).toMatchObject({ type: 'turn/start', data: { turn: 2 } })
+  })
+
+  it('lies before the step of a steering message, and puts back what ran before it in that step', () => {
+    const waiting = [message('report', 'job'), message('first steer'), message('second steer'), message('later')]
+    const steered = logOf(
+      ['turn/start', { turn: 1 }],
+      ...step(1, 1, message('one')),
+      queued(...waiting),
+      ...step(1, 2, message('context', 'plugin'), ...waiting),
+    )
+
+    const cut = cutAt(steered, 'second steer')
+
+    expect(cut).toMatchObject({ messageClass: 'steering', position: 2, openTurn: 1 })
+    expect(steered[cut.length]).toMatchObject({ type: 'step/start', data: { step: 2 } })
+    expect(ids(cut.putBack)).toEqual(['report', 'first steer'])
+  })
+
+  it('holds the message as it was typed, not as DSH rewrote it', () => {
+    const typed = { ...message('one'), content: [text('@[Plan](dsh-session:abc)')] }
+    const rewritten = logOf(
+      queued(typed),
+      ['turn/start', { turn: 1 }],
+      ...step(1, 1, { ...typed, content: [text('@Plan')] }),
+    )
+
+    expect(cutAt(rewritten, 'one').message).toEqual(typed)
+  })
+
+  it('does not exist for a reply, added context, a summary or a place outside the log', () => {
+    const other = logOf(...turn(1, message('context', 'plugin')), [
+      'user/message',
+      message('summary'),
+      { surfaceOp: {} },
+    ])
+
+    expect([-1, ...other.keys(), 99].flatMap(seq => findCut(other, seq) ?? [])).toEqual([])
+  })
+})
+
+describe('verifying a branch', () => {
+  const readOnly = ['sandbox/mode', { mode: 'read-only' }]
+  const source = logOf(...turn(1, message('one')), ...turn(2, message('report', 'job'), message('two')), readOnly)
+  const cut = cutAt(source, 'two')
+  const history = [...source.slice(0, cut.length), source.at(-1)]
+
+  it('passes the history, the permissions, what was put back and a notice about a setting', () => {
+    expect(
+      findFlaw(source, cut, { log: history, inbox: [message('notice', 'plugin'), ...cut.putBack] }),
+    ).toBeUndefined()
+  })
+
+  it.each([
+    ['a cut that was rounded forward', { log: source }, 'still holds the edited message'],
+    ['a cut that was rounded back', { log: source.slice(-1) }, 'history differs'],
+    ['an inherited inbox', { inbox: [...cut.putBack, cut.message] }, 'inbox'],
+    ['a report that would run twice', { inbox: [...cut.putBack, ...cut.putBack] }, 'inbox'],
+    ['a report that was lost', { inbox: [] }, 'inbox'],
+    ['the permissions of the past', { log: source.slice(0, cut.length) }, 'permissions'],
+  ])('catches %s', (_, fault, flaw) => {
+    expect(findFlaw(source, cut, { log: history, inbox: cut.putBack, ...fault })).toContain(flaw)
+  })
+})
+
+it("takes a turn's first typed message as the prompt of its replies, and none for a turn that a job began", () => {
+  const log = logOf(
+    ['turn/start', { turn: 1 }],
+    ...step(1, 1, message('one')),
+    ...step(1, 2, message('steer')),
+    ...turn(2, message('report', 'job')),
+  )
+
+  expect(promptOfReply(log, 'reply 1.2').data.id).toBe('one')
+  expect(promptOfReply(log, 'reply 2.1')).toBeUndefined()
+})
+
+it("leaves what compaction replaced out of the model's history", () => {
+  const summary = ['user/message', message('summary', 'plugin'), { surfaceOp: {}, sourceEventSeqs: [3, 4] }]
+
+  const history = modelHistory(logOf(...turn(1, message('one')), summary, ...turn(2, message('two'))))
+
+  expect(ids(history)).toEqual(['summary', 'two', 'reply 2.1'])
+})

@@ -1,0 +1,92 @@
+import * as fc from 'fast-check'
+import { expect, it } from 'vitest'
+import { Lineage } from '../../src/core/lineage.ts'
+import { outlineOf } from '../../src/core/outline.ts'
+import { VersionTree } from '../../src/core/version-tree.ts'
+import { createConversation, facts, histories, SEEDED } from './conversation.ts'
+
+function forAnyHistory(check) {
+  const holds = fc.property(histories('say', 'edit', 'edit', 'switch', 'delete'), history => {
+    const conversation = createConversation()
+    for (const [kind, pick] of history) conversation[kind](pick)
+    check(conversation, conversation.tree())
+  })
+  fc.assert(holds, SEEDED)
+}
+
+it('counts as versions of a message those that follow the same history, oldest first, in every session alike', () => {
+  forAnyHistory(({ living }, tree) => {
+    for (const [, { messages }] of living()) {
+      for (const [position, id] of messages.entries()) {
+        const alike = living().filter(([, other]) => other.messages[position - 1] === messages[position - 1])
+        const expected = [...new Set(alike.flatMap(([, other]) => other.messages[position] ?? []))]
+        const counted = tree.versionsOf(id).map(version => version.id)
+        expect(counted.length > 0 ? counted : [id]).toEqual(
+          expected.toSorted((one, other) => facts(one).time - facts(other).time),
+        )
+      }
+    }
+  })
+})
+
+it('opens the session last prompted among those that hold a version', () => {
+  forAnyHistory(({ living }, tree) => {
+    for (const version of tree.versions.values()) {
+      const holders = living().filter(([, { messages }]) => messages.includes(version.id))
+      const last = holders.toSorted(([, one], [, other]) => other.promptedAt - one.promptedAt)[0]
+      expect(tree.destinationOf(version)).toBe(last?.[0])
+    }
+  })
+})
+
+it('reaches every session by arrows alone, from wherever the user is', () => {
+  forAnyHistory(({ sessions, living, shown }, tree) => {
+    const reached = new Set([shown])
+    for (const session of reached) {
+      for (const id of sessions.get(session).messages) {
+        for (const version of tree.versionsOf(id)) if (version.id !== id) reached.add(tree.destinationOf(version))
+      }
+    }
+    expect(reached).toEqual(new Set(living().map(([id]) => id)))
+  })
+})
+
+it('outlines each version once, under the version before it, with the shown path marked', () => {
+  forAnyHistory(({ sessions, living, shown }, tree) => {
+    const edited = messages => messages.filter(id => tree.versions.has(id))
+    const rows = outlineOf(tree, shown)
+    const all = new Set(living().flatMap(([, { messages }]) => edited(messages)))
+    expect(rows.map(row => row.version.id).toSorted()).toEqual([...all].toSorted())
+    expect(rows.filter(row => row.current).map(row => row.version.id)).toEqual(edited(sessions.get(shown).messages))
+
+    const path = []
+    for (const { version, depth, session, number, of } of rows) {
+      path.splice(depth, Infinity, version.id)
+      expect(edited(sessions.get(session).messages).slice(0, depth + 1)).toEqual(path)
+      expect([tree.versionsOf(version.id)[number - 1], tree.versionsOf(version.id).length]).toEqual([version, of])
+    }
+  })
+})
+
+it('walks a chain of 5,000 edits without running out of stack', () => {
+  const edits = Array.from({ length: 5000 }, (_, index) => ({
+    session: `s${index + 1}`,
+    source: `s${index}`,
+    position: 0,
+    replaced: facts(`m${index}`),
+    message: facts(`m${index + 1}`),
+    requestId: '',
+  }))
+
+  const rows = outlineOf(new VersionTree(new Lineage(edits).editsOf('s77'), () => 1), 's0')
+
+  expect(rows.at(-1)).toMatchObject({ number: 5001, of: 5001, session: 's5000' })
+})
+
+it('ignores a stored link that would make a loop or give a session a second source', () => {
+  const link = (source, session) => ({ source, session })
+
+  const lineage = new Lineage([link('a', 'b'), link('b', 'c'), link('c', 'a'), link('x', 'c'), link('y', 'y')])
+
+  expect(['c', 'x', 'y'].map(session => lineage.sessionsOf(session))).toEqual([['a', 'b', 'c'], ['x'], ['y']])
+})
