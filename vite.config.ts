@@ -4,7 +4,7 @@ import { client } from './scripts/client-build.ts'
 
 export default defineConfig({
   // Delegated handlers run on `document`, too late to keep a key or a drop from DSH's own listeners.
-  plugins: process.env.VITEST ? [] : [solid({ solid: { delegateEvents: false } })],
+  plugins: [{ ...solid({ solid: { delegateEvents: false } }), apply: 'build' }],
   builder: {},
   build: { emptyOutDir: false },
   environments: {

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { TEXT_MODEL, VISION_MODEL } from '../harness/dsh.ts'
@@ -247,6 +247,22 @@ describe('the history that the model gets', () => {
     expect(after.request.prompts).not.toContain('one [long]')
     await world.sessions.say(before.id, 'more')
     expect((await world.sessions.command(before.id, '/compact')).result.kind).toBe('success')
+  })
+
+  it('holds a skill that the message named, and one that the edit adds, once each', async () => {
+    const { id, path } = await world.sessions.create()
+    for (const name of ['alpha', 'beta']) {
+      await mkdir(join(path, '.dsh/skills', name), { recursive: true })
+      const skill = `---\nname: ${name}\ndescription: A skill.\n---\nSteps of ${name}.`
+      await writeFile(join(path, '.dsh/skills', name, 'SKILL.md'), skill)
+    }
+    await world.sessions.say(id, '/alpha please')
+
+    const { value } = await world.edit(id, 0, '/alpha and /beta please')
+    await world.sessions.idle(value.sessionId)
+
+    const sent = JSON.stringify(world.model.requests.at(-1).body.messages)
+    expect(sent.match(/Steps of \w+/g)).toEqual(['Steps of alpha', 'Steps of beta'])
   })
 
   it('takes a slash command as text', async () => {

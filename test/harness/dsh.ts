@@ -37,6 +37,7 @@ export async function createDsh({ modelUrl, bin = defaultBin }) {
   const env = {
     ...process.env,
     DSH_HOME: home,
+    DSH_AGENTS_HOME: join(folder, 'agents'),
     DSH_TELEMETRY_DISABLED: '1',
     // Saves about a second on every boot after the first.
     NODE_COMPILE_CACHE: join(projectRoot, '.cache', 'compile'),

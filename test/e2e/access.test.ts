@@ -1,0 +1,100 @@
+// Set SCREENSHOTS to a folder to keep a picture of each surface in each look.
+import { join } from 'node:path'
+import axe from 'axe-core'
+import { beforeAll, expect, it } from 'vitest'
+import { BLUE, RED } from '../harness/images.ts'
+import { useWorld } from '../harness/world.ts'
+
+const world = useWorld()
+
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true }
+const ENGLISH = { edit: 'Edit message', versions: 'Versions', section: 'Edit & Resend' }
+const CHINESE = { edit: '编辑消息', versions: '版本', section: '编辑与重发' }
+
+let latest
+beforeAll(async () => {
+  const { id } = await world.sessions.create('Suggest a name for a bakery.', [
+    RED,
+    BLUE,
+    { type: 'text', text: 'Which colour suits the logo?' },
+  ])
+  latest = id
+  for (const text of ['Which colour suits the shop sign?', 'Which of these colours suits a small bakery’s logo?']) {
+    const { value } = await world.edit(latest, 1, text)
+    await world.call('arrive', { sessionId: value.sessionId, from: latest })
+    latest = value.sessionId
+    await world.sessions.idle(latest)
+  }
+  await world.call('setPreference', { key: 'stopActivity', value: true })
+})
+
+it.each([
+  ['light', {}, ENGLISH],
+  ['dark', { colorScheme: 'dark' }, ENGLISH],
+  ['chinese', { locale: 'zh-CN' }, CHINESE],
+  ['phone', PHONE, ENGLISH],
+])('has no axe violation and no overflow on any surface: %s', async (look, options, labels) => {
+  const { page, button, message } = await world.open(latest, options)
+  await page.evaluate(axe.source)
+  async function check(surface) {
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${surface}-${look}.png`) })
+    const { violations, passes } = await page.evaluate(() => window.axe.run('[data-chat-edit]'))
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
+    expect(passes.length).toBeGreaterThan(0)
+    const overflowing = await page.$$eval('.ce-editor, .ce-versions, .ce-settings', all =>
+      all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.className),
+    )
+    expect(overflowing).toEqual([])
+  }
+
+  await page.getByText('3/3').waitFor()
+  await check('chat')
+
+  await button(labels.edit, message(1)).click()
+  await page.locator('.ce-editor select:enabled').waitFor()
+  await page.locator('.ce-editor img').nth(1).waitFor()
+  await check('editor')
+
+  await page.getByRole('tab', { name: labels.versions }).click()
+  for (const index of [0, 2]) await page.getByRole('checkbox').nth(index).click()
+  await page.locator('ins').first().waitFor()
+  await check('versions')
+
+  // In a narrow window DSH's Settings button has no name.
+  await page.locator('button[aria-haspopup=dialog]').first().click()
+  await page.getByRole('button', { name: labels.section }).click()
+  await page.getByRole('searchbox').waitFor()
+  await check('settings')
+})
+
+it('makes a two-line edit and goes back by touch, at a size that does not zoom', async () => {
+  const { id } = await world.sessions.create('one')
+  const tab = await world.open(id, PHONE)
+
+  await tab.button('Edit message').tap()
+  await tab.page.keyboard.press('Enter')
+  await tab.page.keyboard.type('two')
+  const sizes = await tab.editor
+    .locator('textarea, select')
+    .evaluateAll(all => all.map(field => getComputedStyle(field).fontSize))
+  expect(sizes).toEqual(['16px', '16px'])
+  await tab.button('Send', tab.editor).tap()
+  await world.request('one\ntwo')
+  await tab.button('Previous version').tap()
+
+  await tab.reply('one').waitFor()
+})
+
+it('follows right-to-left text, and animates nothing when motion is reduced', async () => {
+  const { id } = await world.sessions.create('שלום עולם')
+  const tab = await world.open(id, { reducedMotion: 'reduce' })
+
+  await tab.openEditor(0)
+  await tab.textbox.click({ position: { x: (await tab.textbox.boundingBox()).width - 2, y: 12 } })
+
+  expect(await tab.textbox.evaluate(box => box.selectionStart)).toBe(0)
+  expect(
+    await tab.editor.getByRole('switch').evaluate(toggle => getComputedStyle(toggle, '::before').transitionDuration),
+  ).toBe('0s')
+})

@@ -1,0 +1,183 @@
+import { beforeAll, describe, expect, it } from 'vitest'
+import { projectRoot } from '../harness/dsh.ts'
+import { RED } from '../harness/images.ts'
+import { writeProbePlugin } from '../harness/probe-plugin.ts'
+import { useWorld } from '../harness/world.ts'
+
+const world = useWorld({ install: async dsh => dsh.plugin('add', projectRoot, await writeProbePlugin(dsh.folder)) })
+
+let session
+beforeAll(async () => {
+  session = await world.sessions.create([RED, { type: 'text', text: 'look at @notes.md' }])
+})
+
+const CLIENT_URL = '**/plugins/dsh-chat-edit/client.js*'
+
+/** Opens the session, with `prepare` run on the tab before a fresh load. */
+async function openWith(prepare, options) {
+  const tab = await world.open(session.id, options)
+  await tab.button('Edit message').waitFor()
+  await prepare(tab.page)
+  await tab.page.reload()
+  await tab.message(0).waitFor()
+  return tab
+}
+
+/** Hands the plugin a context whose services have been changed by `tamper(name, service)`. */
+const tamperWithServices = tamper => page =>
+  page.route(CLIENT_URL, async route => {
+    const tampered = `const wrap = ctx => ({
+      effect: start => ctx.effect(start),
+      get: name => (${tamper})(name, ctx.get(name)),
+      inject: (names, apply) => ctx.inject(names, scope => names.every(name => wrap(scope).get(name)) ? apply(wrap(scope)) : undefined),
+    })
+    const __ModuleLoader__ = { load: ({ id, factory }) => window.__ModuleLoader__.load({ id, factory(require) {
+      const plugin = factory(require)
+      return { ...plugin, apply: ctx => plugin.apply(wrap(ctx)) }
+    } }) }`
+    const body = (await (await route.fetch()).text()).replace('window.__ModuleLoader__', '__ModuleLoader__')
+    await route.fulfill({ contentType: 'text/javascript', body: `{${tampered}\n${body}}` })
+  })
+
+async function expectOfficialRendererAndOneWarning(tab, reason) {
+  await expect.poll(() => tab.warnings).toEqual([expect.stringContaining(reason)])
+  await tab.page.locator('.ce-row').waitFor({ state: 'detached' })
+  await tab.message('look at').getByRole('img', { name: 'red.png' }).waitFor()
+  expect(await tab.page.getByRole('button', { name: /^(Edit|Retry)/ }).count()).toBe(0)
+  expect(await tab.page.getByRole('tab', { name: 'Versions' }).count()).toBe(0)
+  expect(tab.warnings).toHaveLength(1)
+}
+
+it('draws the official bubble, image, lightbox, Copy and clock, with the pencil beside Copy', async () => {
+  const official = async tab => {
+    await tab.page.waitForFunction(() => document.querySelector('[data-chat-flow-kind=user] img')?.complete)
+    return tab.page.locator('[data-chat-flow-kind=user] [data-time-hover-root]').evaluate(row => {
+      const copy = row.cloneNode(true)
+      copy.querySelector('[data-chat-edit]')?.remove()
+      const { x, y, width, height } = row.firstElementChild.getBoundingClientRect()
+      return [copy.outerHTML.replaceAll(/blob:[^"]+/g, ''), x, y, width, height, row.offsetHeight]
+    })
+  }
+  const empty = 'window.__ModuleLoader__.load({ id: "dsh-chat-edit", factory: () => ({ apply() {} }) })'
+  const without = await openWith(page =>
+    page.route(CLIENT_URL, route => route.fulfill({ contentType: 'text/javascript', body: empty })),
+  )
+  const tab = await world.open(session.id, { permissions: ['clipboard-read', 'clipboard-write'] })
+  const [copy, pencil] = [tab.button('Copy', tab.message(0)), tab.button('Edit message')]
+  await pencil.waitFor()
+
+  expect(await official(tab)).toEqual(await official(without))
+  const box = await copy.boundingBox()
+  expect(await pencil.boundingBox()).toEqual({ ...box, x: box.x + box.width + 10 })
+
+  await copy.click()
+  await expect.poll(() => tab.page.evaluate(() => navigator.clipboard.readText())).toBe('look at @notes.md')
+  await tab.message(0).getByRole('img', { name: 'red.png' }).click()
+  await tab.page.getByRole('dialog').getByRole('img', { name: 'red.png' }).waitFor()
+  expect(await pencil.count()).toBe(1)
+})
+
+it('asks the host once per conversation opened, and not per message, per chunk or per switch', async () => {
+  const { id } = await world.sessions.create('one', 'two', 'three')
+  const { value } = await world.edit(id, 2, 'four')
+  const tab = await world.open(value.sessionId)
+  await tab.page.getByText('2/2').waitFor()
+  const asked = []
+  tab.page.on('request', request => asked.push(...(/\/chat-edit\/(\w+)$/.exec(request.url())?.slice(1) ?? [])))
+
+  await tab.page.reload()
+  await tab.page.getByText('2/2').waitFor()
+  await world.sessions.say(value.sessionId, 'five [long]')
+  await tab.page.getByRole('heading', { name: 'Notes' }).nth(18).waitFor()
+  await tab.button('Previous version').click()
+  await tab.reply('three').waitFor()
+
+  await expect.poll(() => asked).toEqual(['status', 'conversation', 'reveal', 'arrive'])
+})
+
+describe('beside another plugin that shadows the user row', () => {
+  const register = ({ priority, delegates }) => `({ ctx, React }) => {
+    const name = 'conversation.chat.node'
+    function Other(props) {
+      const entries = ctx.slots.entries(name).filter(entry => entry.options.key === 'user')
+      const next = entries[entries.findIndex(entry => entry.component === Other) + 1]
+      return React.createElement('div', null, props.greeting, ${delegates} && React.createElement(next.component, props))
+    }
+    const inject = () => ({ greeting: 'from the other plugin' })
+    ctx.slots.inject(name, () => ctx.slots.register({ name, key: 'user', priority: ${priority}, locale: 'conversation', inject }, Other))
+  }`
+
+  it.each([
+    ['wraps one that delegates', { priority: -1, delegates: true, early: true }],
+    ['wraps one that draws its own bubble', { priority: -1, delegates: false, early: true }],
+    ['wraps one that registers later', { priority: -1, delegates: true }],
+    ['is wrapped by one that registers later and lower', { priority: -1000, delegates: true }],
+  ])('%s', async (_, other) => {
+    const tab = await openWith(page => other.early && page.addInitScript(`window.onProbe = ${register(other)}`))
+    await tab.button('Edit message').waitFor()
+    if (!other.early) await tab.page.evaluate(`(${register(other)})(window.probe)`)
+
+    await tab.message('from the other plugin').waitFor()
+    await tab.openEditor(0)
+
+    expect(await tab.textbox.inputValue()).toBe('look at @notes.md')
+    expect([...tab.warnings, ...tab.errors]).toEqual([])
+  })
+})
+
+// Most of these wait out the time that DSH's own plugins are given to start, so they wait together.
+it('gives the official renderer back, with one warning, whatever is missing before it registers', async () => {
+  const override = (service, key, value) =>
+    `(name, found) => name === '${service}' ? new Proxy(found, { get: (target, key) => key === '${key}' ? ${value} : target[key] }) : found`
+  const cases = {
+    'the service locale': tamperWithServices(`(name, found) => name === 'locale' ? undefined : found`),
+    'the service call sessions.open': tamperWithServices(override('sessions', 'open', 'undefined')),
+    'the slot conversation.chat.node': tamperWithServices(override('slots', 'spec', '() => undefined')),
+    'the official "user" entry': tamperWithServices(override('slots', 'entries', '() => []')),
+    'the host half does not answer': page => page.route('**/chat-edit/status', route => route.fulfill({ status: 404 })),
+    'it crashed (no room)': tamperWithServices(override('slots', 'register', `() => { throw new Error('no room') }`)),
+  }
+  const tabs = []
+  for (const [reason, prepare] of Object.entries(cases)) tabs.push([await openWith(prepare), reason])
+
+  for (const [tab, reason] of tabs) await expectOfficialRendererAndOneWarning(tab, reason)
+})
+
+describe('gives the official renderer back without a reload', () => {
+  it('when a prop is missing', async () => {
+    const tab = await world.open(session.id)
+    await tab.button('Edit message').waitFor()
+
+    await tab.page.evaluate(() => {
+      const { ctx, React } = window.probe
+      const name = 'conversation.chat.node'
+      function Older(props) {
+        const next = ctx.slots.entries(name).filter(entry => entry.options.key === 'user')[1]
+        return React.createElement(next.component, { ...props, node: { ...props.node, id: undefined } })
+      }
+      ctx.slots.register({ name, key: 'user', priority: -1000, locale: 'conversation' }, Older)
+    })
+
+    await expectOfficialRendererAndOneWarning(tab, 'the prop node.id')
+    expect(await (await tab.openSettings()).getByText('the prop node.id').count()).toBe(1)
+  })
+
+  it('when the editor throws while it is drawn', async () => {
+    const tab = await world.open(session.id)
+    await tab.page.evaluate(() => (HTMLTextAreaElement.prototype.setSelectionRange = () => JSON.parse('{')))
+
+    await tab.openEditor(0)
+
+    await expectOfficialRendererAndOneWarning(tab, 'it crashed')
+  })
+
+  it('when an event handler throws', async () => {
+    const tab = await world.open(session.id)
+    await tab.openEditor(0)
+    await tab.page.evaluate(() => (TextEncoder.prototype.encode = () => JSON.parse('{')))
+
+    await tab.textbox.press('Enter')
+
+    await expectOfficialRendererAndOneWarning(tab, 'it crashed')
+  })
+})
