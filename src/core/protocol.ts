@@ -50,10 +50,7 @@ export interface Upload {
   data: string
 }
 
-export interface EditRequest extends SessionRequest {
-  /** A repeat of this id gets the first answer, and edits nothing. */
-  requestId: string
-  seq: number
+export interface EditOptions {
   /** Default: unchanged, which makes it a retry. */
   text?: string
   /** Indexes among the message's attachments. Default: all. */
@@ -65,6 +62,12 @@ export interface EditRequest extends SessionRequest {
   archive?: boolean
   timeZone?: string
 }
+
+export type EditRequest = MessageRequest &
+  EditOptions & {
+    /** A repeat of this id gets the first answer, and edits nothing. */
+    requestId: string
+  }
 
 export interface EditReply {
   /** The new version. */

@@ -7,7 +7,7 @@ import { preference, type EditRequest } from '../core/protocol.ts'
 import { workingVersions, type Plugin } from './plugin.ts'
 import { prepareEdit, type PreparedEdit } from './prepare.ts'
 import { refuse } from './refusal.ts'
-import type { EditRecord, QueuedMessage } from './schemas.ts'
+import type { EditRecord, QueuedMessage } from './record.ts'
 import { abandon, discarded } from './settle.ts'
 
 export async function edit(plugin: Plugin, request: EditRequest): Promise<EditRecord> {

@@ -4,24 +4,9 @@ import { restOfTurn } from '../core/log.ts'
 import { outlineOf } from '../core/outline.ts'
 import type { ArchivedOriginal, Exchange, Handback, MessageRequest, Preview } from '../core/protocol.ts'
 import { VersionTree } from '../core/version-tree.ts'
+import type { ListedVersion } from './chat-edit.ts'
 import { workingVersions, type Plugin } from './plugin.ts'
 import { findEditable, findTarget } from './target.ts'
-
-export interface ListedVersion {
-  messageId: string
-  /** The session to open for it. */
-  sessionId: string
-  /** Its place among the versions of its message, from 1, and how many those are. */
-  number: number
-  of: number
-  /** How many edited messages come before it. */
-  depth: number
-  excerpt: string
-  model: string
-  time: number
-  /** Whether the session that was asked about holds it. */
-  current: boolean
-}
 
 export async function preview(plugin: Plugin, request: MessageRequest): Promise<Preview> {
   const { source, cut, message, status, model, models, plan } = await findEditable(plugin, request)
@@ -45,10 +30,9 @@ export async function exchange({ host }: Plugin, request: MessageRequest): Promi
 }
 
 export function handbacks({ store }: Plugin, sessionId: string): Handback[] {
-  const root = store.lineage.rootOf(sessionId)
   return store
-    .unfinished()
-    .filter(record => record.state !== 'pending' && store.lineage.rootOf(record.source) === root)
+    .unfinishedIn(sessionId)
+    .filter(record => record.state !== 'pending')
     .map(record => ({ id: record.session, messages: record.queue }))
 }
 

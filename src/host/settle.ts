@@ -3,7 +3,7 @@ import { hasMessage, isTyped } from '../core/log.ts'
 import type { Host } from './dsh/port.ts'
 import type { Plugin } from './plugin.ts'
 import { report } from './refusal.ts'
-import type { EditRecord, QueuedMessage } from './schemas.ts'
+import type { EditRecord, QueuedMessage } from './record.ts'
 
 /** The edit is a version if its message reached the branch's log. */
 export async function settle(plugin: Plugin, pending: EditRecord): Promise<void> {

@@ -5,7 +5,7 @@ import { Lineage } from '../core/lineage.ts'
 import { PREFERENCE_KEYS, type PreferenceKey, type Status } from '../core/protocol.ts'
 import type { Host, StorageDomain, Table } from './dsh/port.ts'
 import { refuse, refuseAs, report } from './refusal.ts'
-import { isEditRecord, type EditRecord } from './schemas.ts'
+import { isEditRecord, type EditRecord } from './record.ts'
 
 const CHOICES = 'chat_edit'
 // DSH rewrites a whole domain on each write, so edits are spread over 16 to keep Send quick.
@@ -53,6 +53,16 @@ export class Store {
 
   unfinished(): EditRecord[] {
     return [...this.#unfinished.values()]
+  }
+
+  unfinishedRecord(branch: string): EditRecord | undefined {
+    return this.#unfinished.get(branch)
+  }
+
+  /** Those of a session's conversation. */
+  unfinishedIn(session: string): EditRecord[] {
+    const root = this.lineage.rootOf(session)
+    return this.unfinished().filter(({ source }) => this.lineage.rootOf(source) === root)
   }
 
   /** Resolves once the record is on disk. If it cannot be written, nothing has changed. */

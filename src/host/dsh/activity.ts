@@ -10,7 +10,7 @@ const BY_USER = { kind: 'user' }
 
 export const inboxOf = (agent: Agent): Message[] => [...agent.inbox.nextStep, ...agent.inbox.nextTurn]
 
-const queueOf = (agent: Agent): Message[] => inboxOf(agent).filter(message => message.source.kind === 'user')
+const typedIn = (agent: Agent): Message[] => inboxOf(agent).filter(message => message.source.kind === 'user')
 
 export const parentOf = ({ session: { header } }: Agent): string | undefined =>
   header.origin === 'subagent' ? header.parentSession : undefined
@@ -31,7 +31,7 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
     )
 
   const works = (agent: Agent): boolean =>
-    agent.status === 'running' || queueOf(agent).length > 0 || jobsOf(agent).length > 0 || childrenOf(agent).some(works)
+    agent.status === 'running' || typedIn(agent).length > 0 || jobsOf(agent).length > 0 || childrenOf(agent).some(works)
 
   async function killJob(agent: Agent, jobId: string): Promise<void> {
     const [jobs, owner] = [root.get('jobs'), line().jobOwner(agent)]
@@ -73,14 +73,14 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
       const agent = loaded(sessionId)
       if (!agent) return true
       const cancel = (): void => {
-        onDiscard(queueOf(agent))
+        onDiscard(typedIn(agent))
         agent.cancel(BY_USER)
       }
       // A sub-agent's last report wakes its parent. That turn is ended before it reaches the model.
       const stopListening = root.on('agent/status', (change: { agent: Agent; status: string }) => {
         if (change.agent.id !== sessionId || change.status !== 'running') return
         // If a typed message woke it, the turn takes that out of the inbox before the cancel comes.
-        onDiscard(queueOf(agent))
+        onDiscard(typedIn(agent))
         queueMicrotask(cancel)
       })
       const timeout = AbortSignal.timeout(STOP_TIMEOUT_MS)

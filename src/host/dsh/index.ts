@@ -138,7 +138,6 @@ function createHost(ctx: Context): Host {
     },
 
     serve: endpoint(ctx),
-    provide: (name, service) => void ctx.provide(name, service),
   }
 }
 

@@ -96,5 +96,4 @@ export interface Host {
   onWake(listener: (sessionId: string) => void): void
   onArchiveChange(listener: () => void): void
   serve(methods: readonly string[], handle: (method: string, payload: unknown) => Promise<unknown>): void
-  provide(name: string, service: object): void
 }
