@@ -1,0 +1,30 @@
+// `check`: findings go to stderr, and the rows that result go to stdout as a patch file.
+import { readFileSync } from 'node:fs'
+import { stringify } from 'yaml'
+import { EXIT } from '../exit.ts'
+import { compose } from './compose.ts'
+import { expressionTag } from './dialect.ts'
+import { note, type Finding } from './finding.ts'
+import { parsePatchFile } from './patch-file.ts'
+import { resolveRow, type ResolvedRow } from './row-config.ts'
+
+export function check(files: string[]): number {
+  const { rows, findings } = inspect(files)
+  for (const { place, level, message } of findings) console.error(`${place}: ${level}: ${message}`)
+  if (findings.some(({ level }) => level === 'error')) return EXIT.problemsFound
+  process.stdout.write(stringify(rows, { customTags: [expressionTag], aliasDuplicateObjects: false }))
+  return EXIT.fine
+}
+
+export function inspect(files: string[]): { rows: ResolvedRow[]; findings: Finding[] } {
+  const layers = files.map(file => parsePatchFile(file, readFileSync(file, 'utf8')))
+  const refusals = layers.flatMap(layer => (Array.isArray(layer) ? [] : layer))
+  if (refusals.length > 0) return { rows: [], findings: refusals }
+
+  const composed = compose(layers.filter(layer => Array.isArray(layer)).flat())
+  const results = composed.rows.map(resolveRow)
+  const findings = [...composed.findings, ...results.flatMap(result => result.findings)]
+  if (findings.length === 0 && !composed.rows.some(row => row.config))
+    findings.push(note({ place: files.join(', ') }, 'no config for the row "chat-edit", so these are the defaults'))
+  return { rows: results.flatMap(({ resolved }) => resolved ?? []), findings }
+}

@@ -1,0 +1,71 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { parse } from 'yaml'
+import { parseConfig } from '../../src/core/config.ts'
+import { projectRoot } from '../harness/dsh.ts'
+import { folderWith, run } from './run.ts'
+
+const check = content => run(folderWith({ 'patch.yml': content }), ['check', 'patch.yml'])
+const patches = readdirSync(join(projectRoot, 'patches')).map(name => `patches/${name}`)
+
+test.for(['cordis.patch.yml', ...patches])('%s passes, and prints its config with the defaults filled in', name => {
+  const content = readFileSync(join(projectRoot, name), 'utf8')
+  const [patch] = parse(content)
+  const { status, stdout } = check(content)
+  expect(status).toBe(0)
+  expect(parse(stdout)).toEqual([{ id: 'chat-edit', config: parseConfig((patch.insert?.[0] ?? patch).config).config }])
+})
+
+test('each error gives the file, line, column, key and what is allowed, whatever the line ends', () => {
+  const lines = ['\uFEFF- id: chat-edit', '  config:', '    archiveOrignal: true', '    editor: { sendKey: tab }']
+  const { status, stdout, stderr } = check([...lines, '  stopActivity: false'].join('\r\n'))
+  expect({ status, stdout }).toEqual({ status: 1, stdout: '' })
+  expect(stderr.trim().split('\n')).toEqual([
+    expect.stringMatching(/^patch.yml:5:3: error: stopActivity: DSH ignores this key. Settings go under config/),
+    expect.stringMatching(/^patch.yml:3:5: error: archiveOrignal: unknown key; did you mean "archiveOriginal"/),
+    'patch.yml:4:15: error: editor.sendKey: found "tab". Allowed: enter, mod-enter',
+  ])
+})
+
+test('an error behind an alias is placed at the anchor', () => {
+  const { stderr } = check('- id: other\n  config: &shared\n    stopActivity: 1\n- id: chat-edit\n  config: *shared')
+  expect(stderr).toBe('patch.yml:3:5: error: stopActivity: found 1. Allowed: true, false\n')
+})
+
+test('a !!js value is reported as not checked, printed as written, and never evaluated', () => {
+  const code = "process.getBuiltinModule('fs').mkdirSync('evaluated')"
+  const folder = folderWith({ 'patch.yml': `- id: chat-edit\n  config:\n    stopActivity: !!js ${code}` })
+  const { status, stdout, stderr } = run(folder, ['check', 'patch.yml'])
+  expect(status).toBe(0)
+  expect(stderr).toBe('patch.yml:3:5: note: stopActivity: not checked, since it is a !!js value\n')
+  expect(stdout).toContain(`stopActivity: !!js "${code}"`)
+  expect(existsSync(join(folder, 'evaluated'))).toBe(false)
+})
+
+test('a !!js value does not hide an error beside it', () => {
+  const { status, stderr } = check('- id: chat-edit\n  config:\n    editor: !!js e\n    stopActivity: maybe')
+  expect(status).toBe(1)
+  expect(stderr).toMatch(/3:5: note: editor: not checked.*\n.*4:5: error: stopActivity/)
+})
+
+test('of several files, the last config replaces the earlier ones whole', () => {
+  const folder = folderWith({
+    'a.yml': '- { id: chat-edit, config: { archiveOriginal: false } }',
+    'b.yml': '- { id: chat-edit, config: { stopActivity: false } }',
+  })
+  const { stdout, stderr } = run(folder, ['check', 'a.yml', 'b.yml'])
+  expect(parse(stdout)).toMatchObject([{ config: { archiveOriginal: true, stopActivity: false } }])
+  expect(stderr).toMatch(/^a.yml:1:20: note: this config has no effect: the one at b.yml:1:20/)
+})
+
+test.for([
+  [['--help'], 0, /check.*repair.*Exit codes/s],
+  [[], 2, /Usage/],
+  [['check'], 2, /missing required argument/],
+  [['check', 'missing.yml'], 2, /^error: .*missing\.yml'\n$/],
+])('the arguments %j exit with %i', ([args, code, message]) => {
+  const { status, stdout, stderr } = run(folderWith(), args)
+  expect(status).toBe(code)
+  expect(code === 0 ? stdout : stderr).toMatch(message)
+})
