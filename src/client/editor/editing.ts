@@ -108,6 +108,12 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
     }
   }
 
+  /** The answer may be lost although the version is known here already, and its draft gone. */
+  function orKnownVersion(requestId: string, answer: Result<EditReply>): Result<EditReply> {
+    const made = mayHaveArrived(answer) && conversation.edits().find(edit => edit.requestId === requestId)
+    return made ? { ok: true, value: { sessionId: made.session, messageId: made.message.id } } : answer
+  }
+
   /** `onAnswer` is told the outcome before the view moves or the editor returns. */
   async function send(
     sessionId: string,
@@ -124,7 +130,7 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
       setOpen(undefined)
       setSend({ message, draft })
     })
-    const result = await answer
+    const result = orKnownVersion(requestId, await answer)
     onAnswer(result)
     if (result.ok) await travel.enterBranch(sessionId, result.value.sessionId, draft.archive)
     else await showEditor({ sessionId, messageId: message.id, error: result })
