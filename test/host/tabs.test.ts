@@ -1,0 +1,142 @@
+import * as fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { useFaultyWorld } from '../fixtures/faults.ts'
+import { openTab } from '../harness/browser.ts'
+
+const { world, faults } = useFaultyWorld()
+
+const EDIT = '**/chat-edit/edit'
+
+describe('when the reply to an edit is dropped', () => {
+  const dropReply = route => route.fetch().then(() => route.abort())
+
+  async function expectOneVersion(conversation, tab) {
+    await tab.reply('edited').waitFor()
+    const sessionId = await tab.current()
+    await expect
+      .poll(() => faults.stateOf(conversation))
+      .toEqual({ versions: [sessionId], rows: [sessionId], handedBack: [] })
+    expect(await tab.composer.inputValue()).toBe('queued')
+    expect(faults.sent('edited')).toEqual([['one', 'edited']])
+  }
+
+  test('every time, a tab that has heard of the version by then goes on to it', async () => {
+    const conversation = await faults.busyConversation()
+    const tab = await world.open(conversation.id)
+    const heard = tab.page.waitForResponse(
+      async response => response.url().endsWith('/conversation') && (await response.text()).includes('requestId'),
+    )
+    await tab.page.route(EDIT, route =>
+      route
+        .fetch()
+        .then(() => heard)
+        .then(() => route.abort()),
+    )
+    await tab.edit(1, 'edited')
+
+    await expectOneVersion(conversation, tab)
+  })
+
+  test('with all others, the editor keeps the draft, and sending it again makes no second version', async () => {
+    const conversation = await faults.busyConversation()
+    const tab = await world.open(conversation.id)
+    await tab.openEditor(1)
+    await tab.editor.getByText('Running work will stop.').waitFor()
+    await tab.textbox.fill('edited')
+    let dropping = true
+    await tab.page.route('**/chat-edit/*', route => (dropping ? dropReply(route) : route.continue()))
+    await tab.textbox.press('Enter')
+    await tab.editor.getByRole('alert').getByText('No answer from DSH').waitFor()
+    expect(await tab.textbox.inputValue()).toBe('edited')
+    expect((await faults.stateOf(conversation)).rows).toContain(conversation.id)
+
+    dropping = false
+    await tab.textbox.press('Enter')
+    await expectOneVersion(conversation, tab)
+  })
+})
+
+describe('when the tab is closed in the middle of an edit', () => {
+  /** Closes the tab while the edit is at its stop, lets the host go on, and opens the original again. */
+  async function closeAndReopen(conversation) {
+    const tab = await world.open(conversation.id)
+    await faults.arm('stop', 'hold')
+    await tab.edit(1, 'edited')
+    await faults.reached('stop')
+    await tab.draftsSaved()
+    await tab.page.close()
+    await faults.release('stop')
+    const reopened = await openTab(tab.page.context(), world.dsh, conversation.id)
+    await expect.poll(() => reopened.composer.inputValue()).toBe('queued')
+    return reopened
+  }
+
+  test('the edit is finished, the original stays in view with its queue, and an arrow leads on', async () => {
+    const conversation = await faults.busyConversation()
+    const tab = await closeAndReopen(conversation)
+    await tab.button('Next version').click()
+    await tab.reply('edited').waitFor()
+
+    await expect.poll(async () => (await faults.stateOf(conversation)).rows).toEqual([await tab.current()])
+    expect(faults.sent('edited')).toEqual([['one', 'edited']])
+  })
+
+  test('and the edit then fails, the original has the draft and the queue', async () => {
+    const conversation = await faults.busyConversation()
+    await faults.arm('send', 'fail')
+    const tab = await closeAndReopen(conversation)
+    await tab.openEditor(1)
+
+    expect(await tab.textbox.inputValue()).toBe('edited')
+    expect(await faults.stateOf(conversation)).toMatchObject({ versions: [], rows: [conversation.id] })
+
+    // The first try is the same request, so it gets the answer that the closed tab missed.
+    await tab.textbox.press('Enter')
+    await tab.editor.getByRole('alert').getByText('fault at send').waitFor()
+    await tab.textbox.press('Enter')
+    await tab.reply('edited').waitFor()
+  })
+})
+
+describe('two tabs', () => {
+  test('that edit one message at once make two versions, and both end on the later', async () => {
+    const conversation = await world.sessions.create('one', 'two')
+    const [left, right] = await Promise.all([world.open(conversation.id), world.open(conversation.id)])
+    await faults.arm('branch', 'hold')
+    await left.edit(1, 'left')
+    await faults.reached('branch')
+    await Promise.all([right.page.waitForRequest(EDIT), right.edit(1, 'right')])
+    await faults.release('branch')
+
+    for (const tab of [left, right]) {
+      await tab.reply('right').waitFor()
+      await tab.message(1).getByText('3/3', { exact: true }).waitFor()
+      expect([...tab.warnings, ...tab.errors]).toEqual([])
+    }
+    await expect.poll(async () => (await faults.stateOf(conversation)).rows).toEqual([await right.current()])
+  })
+
+  test('that edit and switch at random never leave the conversation without a row, or with hidden work', async () => {
+    const conversation = await world.sessions.create('one', 'two')
+    const versions = [conversation.id]
+    const move = fc.record({ edits: fc.boolean(), dice: fc.nat() })
+
+    async function act({ edits, dice }) {
+      const [from, to] = [versions.at(-1), versions[dice % versions.length]]
+      if (edits) versions.push((await faults.editAndArrive(to, `[hold] ${dice}`)).id)
+      else await faults.switchTo(to, from)
+    }
+
+    for (const moves of await fc.sample(fc.tuple(move, move), { seed: 2, numRuns: 15, unbiased: true })) {
+      await Promise.all(moves.map(act))
+      const { rows } = await faults.stateOf(conversation)
+      const { items } = await world.dsh.api('session.list')
+      const running = items.filter(item => item.running && versions.includes(item.sessionId))
+
+      expect(running.length).toBeLessThanOrEqual(1)
+      expect(rows).toEqual(expect.arrayContaining(running.map(({ sessionId }) => sessionId)))
+      expect(rows.length).toBeOneOf([1, 1 + running.length])
+    }
+    expect((await faults.stateOf(conversation)).versions.toSorted()).toEqual(versions.slice(1).toSorted())
+  })
+})
