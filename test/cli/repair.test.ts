@@ -73,6 +73,12 @@ test('only the named types are marked, and a later repair keeps the first backup
   })
 })
 
+test('an event is found wherever its type stands, and a line that is not JSON stays', () => {
+  const before = `${header()}{"type":"x/a",oops}\nnull\n{"data":{"type":"turn/end"},"type":"x/a"`
+  const { content } = markLog(Buffer.from(`${before}}\n`), false, new Set(['x/a']))
+  expect(content.toString()).toBe(`${before},"ignorable":true}\n`)
+})
+
 test('other formats are left alone', () => {
   const newer = Buffer.concat([frame(header(3)), frame(event('x/a'))])
   const files = { [A]: newer, 'sessions/project/b/session.v3.jsonl.zstd': newer, 'sessions/sessions.db': BROKEN }

@@ -44,6 +44,7 @@ function markLines(text: Buffer, named: ReadonlySet<string>, unknown: Map<string
   const parts: Buffer[] = []
   let copied = 0
   for (let start = 0, end; (end = text.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
+    if (startsWithOwnType(text, start)) continue
     const { type, ignorable } = parseRecord(text.subarray(start, end))
     if (typeof type !== 'string' || OWN_TYPES.has(type) || ignorable === true) continue
     unknown.set(type, (unknown.get(type) ?? 0) + 1)
@@ -54,6 +55,11 @@ function markLines(text: Buffer, named: ReadonlySet<string>, unknown: Map<string
     copied = closingBrace
   }
   return parts.length > 0 ? Buffer.concat([...parts, text.subarray(copied)]) : undefined
+}
+
+/** DSH writes the type first, which spares parsing nearly every line. */
+function startsWithOwnType(text: Buffer, start: number): boolean {
+  return OWN_TYPES.has(/^\{"type":"([^"]+)"/.exec(text.toString('latin1', start, start + 64))?.[1] ?? '')
 }
 
 /** A line that is not JSON is for DSH to judge: it drops one in an unfinished turn, and reports any other. */
