@@ -46,7 +46,7 @@ test('a !!js value is reported as not checked, printed as written, and never eva
 test('a !!js value does not hide an error beside it', () => {
   const { status, stderr } = check('- id: chat-edit\n  config:\n    editor: !!js e\n    stopActivity: maybe')
   expect(status).toBe(1)
-  expect(stderr).toMatch(/3:5: note: editor: not checked.*\n.*4:5: error: stopActivity/)
+  expect(stderr).toMatch(/4:5: error: stopActivity.*\n.*3:5: note: editor: not checked/)
 })
 
 test('of several files, the last config replaces the earlier ones whole', () => {

@@ -10,8 +10,10 @@ import { resolveRow, type ResolvedRow } from './row-config.ts'
 
 export function check(files: string[]): number {
   const { rows, findings } = inspect(files)
-  for (const { place, level, message } of findings) console.error(`${place}: ${level}: ${message}`)
-  if (findings.some(({ level }) => level === 'error')) return EXIT.problemsFound
+  const errors = findings.filter(({ level }) => level === 'error')
+  const notes = findings.filter(({ level }) => level === 'note')
+  for (const { place, level, message } of [...errors, ...notes]) console.error(`${place}: ${level}: ${message}`)
+  if (errors.length > 0) return EXIT.problemsFound
   process.stdout.write(stringify(rows, { customTags: [expressionTag], aliasDuplicateObjects: false }))
   return EXIT.fine
 }
