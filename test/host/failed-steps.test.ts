@@ -190,9 +190,9 @@ describe('a config reload', () => {
 })
 
 describe('storage that cannot be written', () => {
-  /** Puts a file where DSH's storage folder was, which stops root too. */
-  async function breakStorage() {
-    const folder = join(world.dsh.home, 'storages')
+  /** Puts a file where one of DSH's folders was, which stops root too. */
+  async function breakStorage(name = 'storages') {
+    const folder = join(world.dsh.home, name)
     await rename(folder, `${folder}.away`)
     await writeFile(folder, '')
     return () => rm(folder).then(() => rename(`${folder}.away`, folder))
@@ -212,6 +212,19 @@ describe('storage that cannot be written', () => {
     expect((await world.sessions.rows(conversation)).all).toEqual([conversation.id])
     expect(conversation.turn.aborted).toBe(false)
     await expectWhole(conversation, request, await world.call('edit', { ...request, requestId: 'mended' }))
+  })
+
+  test("for the branch's log stops nothing, and leaves no row once it is mended", async () => {
+    const conversation = await faults.busyConversation()
+    const request = await faults.editRequest(conversation.id)
+    await faults.tell('flush', { sessionId: conversation.id })
+    const mend = await breakStorage('sessions')
+    const answer = await world.call('edit', request).finally(mend)
+
+    expect(answer).toMatchObject({ ok: false })
+    expect(await faults.stateOf(conversation)).toEqual({ versions: [], rows: [conversation.id], handedBack: [] })
+    expect(conversation.turn.aborted).toBe(false)
+    await expectWhole(conversation, request, await world.call('edit', { ...request, requestId: 'log mended' }))
   })
 
   test('from the middle of an edit keeps the queue, and leaves no row once it is mended', async () => {

@@ -48,6 +48,11 @@ describe('the endpoints', () => {
     expect(await world.call(method, {})).toMatchObject({ code: 'bad-request' })
   })
 
+  test.for(['preview', 'edit'])('%s takes exactly one name for a message', async method => {
+    for (const names of [{ seq: undefined }, { messageId: 'm' }])
+      expect(await world.call(method, { ...valid[method], ...names })).toMatchObject({ code: 'bad-request' })
+  })
+
   test('find no session under a name that is a path', async () => {
     expect(await world.call('preview', { sessionId: '../../settings.yaml', seq: 0 })).toMatchObject({
       code: 'session-not-found',
@@ -132,6 +137,13 @@ describe('text', () => {
     // Compared here, since a failing matcher would print it all.
     expect(prompts.map(prompt => prompt === longest)).toEqual([true])
     await world.sessions.idle(sessionId)
+  })
+
+  test('with control characters and half a surrogate pair reaches the model unchanged', async () => {
+    const text = '\ufeff\0\r\n\u2028\x1b[31m\ud83d'
+    const { sessionId } = (await world.edit((await world.sessions.create('one')).id, 0, text)).value
+
+    expect((await world.request(text)).sessionId).toBe(sessionId)
   })
 
   test('of one byte more is refused', async () => {

@@ -102,6 +102,16 @@ test.for(['edit', 'getText', 'archive', 'unarchive', 'versions'])(
   },
 )
 
+test('with an invalid config, edit is refused and an original can still be restored', async () => {
+  const { conversation, sessionId, messageId } = await edited()
+  await world.configure({ archiveOriginal: 'maybe' })
+  await serviceIsBack()
+
+  expect(await service('edit', { sessionId, messageId })).toMatchObject({ code: 'editing-off' })
+  await service('unarchive', conversation.id)
+  expect(await rowsOf(conversation)).toContain(conversation.id)
+})
+
 test('the service comes back after a config reload, and obeys the new config', async () => {
   const { id: sessionId } = await world.sessions.create('one')
   const [{ seq }] = await world.sessions.typed(sessionId)
