@@ -32,6 +32,9 @@ export function line02(ctx: Context): Line {
       return true
     },
 
-    addImages: () => false,
+    addImages(to, sessionId, files) {
+      const drafts = ctx.get('conversation').createDrafts?.(sessionId, files, true)
+      return drafts !== undefined && to.addAttachments(drafts.map(({ id }: { id: string }) => id))
+    },
   }
 }

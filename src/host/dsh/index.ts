@@ -1,12 +1,13 @@
 // Builds the port from what the DSH lines share, and picks the line by what the host offers.
 import type { Attachment } from '../../core/log.ts'
 import type { ModelOption } from '../../core/protocol.ts'
-import { activity, parentOf } from './activity.ts'
+import { activity } from './activity.ts'
+import { archiving } from './archive.ts'
 import { createBranch } from './branch.ts'
 import { endpoint } from './endpoint.ts'
 import { line01 } from './line-0.1.ts'
 import { line02 } from './line-0.2.ts'
-import type { Agent, Context, Line, ModelGroup } from './line.ts'
+import { planModeOf, type Context, type Line, type ModelGroup } from './line.ts'
 import type { Host } from './port.ts'
 
 export type { Context }
@@ -61,8 +62,7 @@ function createHost(ctx: Context): Host {
     async composerSettings(sessionId) {
       const { current, groups } = await line().models(sessionId)
       const agent = root.get('agents').get(sessionId)
-      const planMode = root.get('agentPresets')?.serviceFor(agent, 'planMode') ?? root.get('planMode')
-      const plan = planMode?.get(agent)
+      const plan = planModeOf(root, agent)?.get(agent)
       return { model: current, plan: plan?.pending ?? plan?.active ?? false, models: groups.flatMap(toOptions) }
     },
 
@@ -101,8 +101,7 @@ function createHost(ctx: Context): Host {
       const queue = root.get('agents').get(sessionId) ? [] : await working.queueOf(sessionId).catch(() => [])
       return queue.length > 0 || working.isWorking(sessionId) ? 'working' : line().archiveObstacle(sessionId, stays)
     },
-    archive: sessionId => registry.archiveSession(sessionId),
-    unarchive: sessionId => (registry.unarchiveSession ? newer : older).unarchive(sessionId),
+    ...archiving(ctx, root, sessionId => (registry.unarchiveSession ? newer : older).unarchive(sessionId)),
 
     async carryPin(from, to) {
       if (from.some(sessionId => registry.pinnedSessionIds?.includes(sessionId))) await registry.pinSession(to)
@@ -117,19 +116,6 @@ function createHost(ctx: Context): Host {
 
     onReady(listener) {
       for (const { services } of [older, newer]) ctx.inject(services, () => void listener())
-    },
-
-    onWake(listener) {
-      ctx.on('agent/status', ({ agent, status }: { agent: Agent; status: string }) => {
-        if (status !== 'running') return
-        let sessionId = agent.id
-        for (let parent = parentOf(agent); parent;) {
-          sessionId = parent
-          const loaded = root.get('agents').get(parent)
-          parent = loaded && parentOf(loaded)
-        }
-        listener(sessionId)
-      })
     },
 
     onArchiveChange(listener) {

@@ -1,13 +1,18 @@
 // DSH 0.2.0-rc.2 to 0.2.3, written from its source. Its own fork cuts exactly, but the child inherits the inbox.
-import { lastOf, type Log } from '../../core/log.ts'
+import { lastOf, type Log, type ModelChoice } from '../../core/log.ts'
 import { permissionsSetAfter } from '../../core/permissions.ts'
-import type { Agent, Context, Line, SessionHeader } from './line.ts'
+import { planModeOf, type Agent, type Context, type Line, type SessionHeader } from './line.ts'
 
 interface Observation {
   header: SessionHeader
   events: readonly { type: string }[]
   projections?: { values: { worktree?: { worktree: { path: string }; owned: boolean }[] } }
   inheritedEventCount: number
+}
+
+interface AgentModel {
+  current(): ModelChoice | undefined
+  select(choice: ModelChoice): void
 }
 
 export function line02(root: Context): Line {
@@ -26,10 +31,21 @@ export function line02(root: Context): Line {
     }
   }
 
-  async function load(sessionId: string): Promise<Agent & { model?: any }> {
+  async function load(sessionId: string): Promise<Agent> {
     const { agent, error } = await controller().resolveAgent(sessionId)
     if (!agent) throw new Error(error.message)
     return agent
+  }
+
+  /** The controller's `selectModel` would also change the user's default. Before 0.2.1 the only other way is private. */
+  function modelOf(agent: Agent & { model?: AgentModel }): AgentModel {
+    if (agent.model) return agent.model
+    const { agents } = controller()
+    if (!agents?.selectForNextRequest) throw new Error('DSH lacks agent.model and sessionController.agents')
+    return {
+      current: () => agents.selectionFor(agent).current,
+      select: choice => agents.selectForNextRequest(agent, choice),
+    }
   }
 
   /** Archiving deletes a worktree that the session made, ignored files included, unless a visible session holds it. */
@@ -53,6 +69,7 @@ export function line02(root: Context): Line {
     needs: [
       'sessionController.fork',
       'sessionController.resolveAgent',
+      'sessionController.list',
       'sessionController.rename',
       'sessionController.modelCatalog',
       'sessionQuery.observeSession',
@@ -69,8 +86,7 @@ export function line02(root: Context): Line {
 
     async models(sessionId) {
       const [agent, catalog] = await Promise.all([load(sessionId), controller().modelCatalog()])
-      const current = agent.model ? agent.model.current() : controller().agents.selectionFor(agent).current
-      return { current: current ?? catalog.default, groups: catalog.groups }
+      return { current: modelOf(agent).current() ?? catalog.default, groups: catalog.groups }
     },
 
     jobOwner: agent => agent.id,
@@ -87,12 +103,12 @@ export function line02(root: Context): Line {
       // Before the settings, which may leave a notice in it.
       agent.inbox.clear()
 
-      // The controller's `selectModel` would also change the user's default. Before 0.2.1 the only other way is private.
-      if (agent.model) agent.model.select(model)
-      else controller().agents.selectForNextRequest(agent, model)
+      modelOf(agent).select(model)
       // As DSH's own setters do. Setting the preset by name would refuse a custom pair.
       for (const { type, data } of permissionsSetAfter(source.events, cut.length)) agent.session.append(type, data)
-      root.get('agentPresets')?.serviceFor(agent, 'planMode')?.set(agent, plan)
+      const planMode = planModeOf(root, agent)
+      if (planMode) planMode.set(agent, plan)
+      else if (plan || lastOf(source.events, 'plan/mode')?.data.active) throw new Error('DSH lacks planMode')
       const title = lastOf(source.events, 'session/title')
       if (title && title.seq >= cut.length) await controller().rename({ sessionId, title: title.data.title })
       return agent

@@ -52,3 +52,7 @@ export interface Line extends Pick<Host, 'archiveObstacle' | 'unarchive'> {
   /** How the job service wants a job's owner named. */
   jobOwner(agent: Agent): unknown
 }
+
+/** The service is private to the agent's preset, and a preset may have none. */
+export const planModeOf = (root: Context, agent: Agent): any =>
+  root.get('agentPresets')?.serviceFor(agent, 'planMode') ?? root.get('planMode')

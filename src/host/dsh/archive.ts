@@ -1,0 +1,48 @@
+// Archiving, and noticing when an archived session starts to work.
+import { setImmediate as nextTask } from 'node:timers/promises'
+import { parentOf } from './activity.ts'
+import type { Agent, Context } from './line.ts'
+import type { Host } from './port.ts'
+
+export function archiving(
+  ctx: Context,
+  root: Context,
+  unarchive: Host['unarchive'],
+): Pick<Host, 'archive' | 'unarchive' | 'onWake'> {
+  /** By session: the archiving or unarchiving that is under way. */
+  const changes = new Map<string, Promise<unknown>>()
+
+  function track(sessionId: string, change: Promise<void>): Promise<void> {
+    // It lasts a task longer, since the caller undoes an archiving if the session woke meanwhile.
+    const ended: Promise<unknown> = Promise.allSettled([change])
+      .then(() => nextTask())
+      .then(() => changes.get(sessionId) === ended && changes.delete(sessionId))
+    changes.set(sessionId, ended)
+    return change
+  }
+
+  /** The session whose sidebar row stands for an agent. */
+  function rowOf(agent: Agent): string {
+    const parent = parentOf(agent)
+    const loaded = parent && root.get('agents').get(parent)
+    return loaded ? rowOf(loaded) : (parent ?? agent.id)
+  }
+
+  return {
+    archive: sessionId => track(sessionId, root.get('workspaceRegistry').archiveSession(sessionId)),
+    unarchive: sessionId => track(sessionId, unarchive(sessionId)),
+
+    onWake(listener) {
+      ctx.on('agent/status', ({ agent, status }: { agent: Agent; status: string }) => {
+        if (status === 'running') listener(rowOf(agent))
+      })
+      // DSH 0.2 drops the message of a step that finds its session archived, so the step waits for the row to return.
+      const holdStep = async ({ agent }: { agent: Agent }, next: () => unknown): Promise<unknown> => {
+        const sessionId = rowOf(agent)
+        while (changes.has(sessionId)) await changes.get(sessionId)
+        return next()
+      }
+      ctx.on('agent/pre-step', holdStep, { prepend: true })
+    },
+  }
+}
