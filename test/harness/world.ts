@@ -1,26 +1,30 @@
 // One real DSH with the built plugin, a stub model and a browser, shared by the tests of a file.
 import { afterAll, afterEach, beforeAll } from 'vitest'
 import { launchBrowser, openTab } from './browser.ts'
+import { packageOnDsh02 } from './dsh-0.2/index.ts'
 import { createDsh, projectRoot } from './dsh.ts'
 import { sessionsOf, until } from './sessions.ts'
 import { startStubModel } from './stub-model.ts'
 
 /**
  * `plugins` are further folders to install, and `rows` further rows of the profile's patch.
- * `install` replaces the usual install, which links this checkout.
+ * `install` replaces the usual install, which links this checkout. `line: '0.2'` puts the stand-in for 0.2 around it.
  */
 export function useWorld({
   plugins = [],
   rows = [],
-  install = dsh => dsh.plugin('add', projectRoot, ...plugins),
+  line = process.env.DSH_LINE ?? '0.1',
+  install = async dsh => dsh.plugin('add', line === '0.2' ? await packageOnDsh02(dsh.folder) : projectRoot, ...plugins),
 } = {}) {
   let browser
   let contexts = []
   let configured = false
 
   const world = {
+    line,
+
     /** Calls one of the plugin's endpoints as the browser does. Gives its `{ ok, … }` result. */
-    call: (method, payload) => world.dsh.call('/chat-edit', method, payload),
+    call: (method, payload) => world.dsh.call(line === '0.2' ? '/api/chat-edit' : '/chat-edit', method, payload),
 
     /** Edits the typed message at `index` through the endpoint. */
     async edit(sessionId, index, text, extra) {
@@ -49,6 +53,16 @@ export function useWorld({
     },
   }
 
+  /** Keeps one test's requests out of the next. True once no turn runs. */
+  async function endTurns() {
+    world.model.release()
+    // A test may leave DSH stopped.
+    const { items } = await world.dsh.api('session.list').catch(() => ({ items: [] }))
+    const running = items.filter(item => item.running && item.origin !== 'subagent')
+    await Promise.all(running.map(({ sessionId }) => world.dsh.api('session.cancel', { sessionId })))
+    return running.length === 0
+  }
+
   beforeAll(async () => {
     world.model = await startStubModel()
     world.dsh = await createDsh({ modelUrl: world.model.url })
@@ -61,7 +75,7 @@ export function useWorld({
   afterEach(async () => {
     await Promise.all(contexts.map(context => context.close()))
     contexts = []
-    world.model.release()
+    await until(endTurns)
     if (configured) await world.configure(undefined)
     world.model.requests.length = 0
   })

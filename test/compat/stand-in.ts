@@ -1,0 +1,34 @@
+// A world on the stand-in for DSH 0.2, and what the tests on it share.
+import { afterEach } from 'vitest'
+import { tabWith } from '../harness/dsh-0.2/index.ts'
+import { useWorld } from '../harness/world.ts'
+
+export function useStandIn() {
+  const world = useWorld({ line: '0.2' })
+  /** Calls one of the controls in test/harness/dsh-0.2/host.ts. */
+  const dsh02 = (control, payload) => world.dsh.call('/stand-in', control, payload)
+  afterEach(() => dsh02('set', {}))
+
+  /** Edits and archives as the editor does. Gives the new session, and what kept any other in the sidebar. */
+  async function revise(from, index, text, extra) {
+    const result = await world.edit(from, index, text, extra)
+    if (!result.ok) throw new Error(result.message)
+    const { sessionId } = result.value
+    await world.sessions.idle(sessionId)
+    return { id: sessionId, obstacles: await switchTo(sessionId, from) }
+  }
+
+  async function switchTo(sessionId, from) {
+    await world.call('reveal', { sessionId })
+    return (await world.call('arrive', { sessionId, from })).value.stillVisible.map(({ obstacle }) => obstacle)
+  }
+
+  return {
+    world,
+    dsh02,
+    revise,
+    switchTo,
+    visible: async conversation => (await world.sessions.rows(conversation)).visible.toSorted(),
+    openWith: (sessionId, settings) => world.open(sessionId, tabWith(world.dsh, settings)),
+  }
+}

@@ -1,0 +1,58 @@
+// The stand-in's host plugin. It outlives a reload of the plugin under test, as DSH's own services do.
+import { attachments } from './attachments.ts'
+import { sessionServices } from './sessions.ts'
+import { workspace } from './workspace.ts'
+
+export const name = 'dsh-0.2'
+export const inject = ['agentDefaultModel', 'agents', 'apiProxy', 'attachments', 'connection', 'workspaceRegistry']
+
+const DEFAULTS = {
+  /** '0.2.0' has no `agent.model` and no worktree projection. */
+  release: '0.2.3',
+  /** Or 'forward', as in 0.1.2 to 0.1.5, or 'unattached'. */
+  fork: 'exact',
+  /** Services, or dotted paths of their members, that the host lacks. */
+  missing: [],
+  /** A text that reaches a session while it is being archived. */
+  promptWhileArchiving: undefined,
+}
+
+export function apply(ctx) {
+  const { root } = ctx
+  const settings = { ...DEFAULTS }
+  const sessions = sessionServices(root, settings)
+  const archive = workspace(root, sessions.sessionQuery, settings)
+  const files = attachments(root)
+  const agentOf = sessionId => root.agents.get(sessionId)
+
+  ctx.provide('dsh02', {
+    settings,
+    services: {
+      ...sessions,
+      workspaceRegistry: archive.registry,
+      attachments: files.store,
+      // jobs/jobs/src/index.ts, 3a39e013: a caller and an owner are session ids, not agents.
+      jobs: {
+        list: caller =>
+          root.jobs.list(agentOf(caller)).map(({ ownerSession, ...job }) => ({ ...job, owner: ownerSession })),
+        kill: (id, caller, reason) => root.jobs.kill(id, agentOf(caller), reason),
+        wait: (id, timeout, caller) => root.jobs.wait(id, timeout, agentOf(caller)),
+      },
+      // subagent/subagent/src/index.ts, 3a39e013.
+      subagents: { drainChildren: (parent, ids) => root.subagents.drainContinuableChildren(parent, ids) },
+      apiProxy: undefined,
+      sessionPersistence: undefined,
+    },
+  })
+
+  // What tests do in the place of 0.2's own UI and tools.
+  const controls = {
+    set: changes => void Object.assign(settings, DEFAULTS, changes),
+    append: ({ sessionId, type, data }) => void agentOf(sessionId).session.append(type, data),
+    fork: sessions.sessionController.fork,
+    ...archive.controls,
+    ...files.controls,
+  }
+  const serve = async (method, payload) => ({ ok: true, value: (await controls[method](payload)) ?? null })
+  ctx.connection.rpc.handle('/stand-in', serve, { authority: 'loopback' })
+}
