@@ -27,7 +27,7 @@ const stubModelsRow = {
  * Prepares a home; call start() to boot it.
  * `modelUrl` is the stub's. Without it DSH uses the real model, and the key in the environment.
  */
-export async function createDsh({ modelUrl, bin = defaultBin }) {
+export async function createDsh({ modelUrl, bin = defaultBin, env: extraEnv = {} }) {
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'dsh-chat-edit-')))
   const home = join(folder, 'home')
   const workspace = join(folder, 'workspace')
@@ -36,6 +36,7 @@ export async function createDsh({ modelUrl, bin = defaultBin }) {
   await writeFile(join(home, 'settings.yaml'), stringify({ 'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' } }))
   const env = {
     ...process.env,
+    ...extraEnv,
     DSH_HOME: home,
     DSH_AGENTS_HOME: join(folder, 'agents'),
     DSH_TELEMETRY_DISABLED: '1',
