@@ -37,6 +37,7 @@ interface EventData {
   'sandbox/mode': { mode: string }
   'session/title': { title: string }
   'step/start': { turn: number; step: number }
+  'team/mode': { enabled: boolean }
   'tool/call': { name: string }
   'tool/result': { message: Message }
   'turn/end': { turn: number }
@@ -107,8 +108,15 @@ export function modelAt(log: Log, seq: number): string {
 /** The first typed message of the turn that holds a reply. A turn that a job or a goal began has none. */
 export function promptOfReply(log: Log, replyId: string): LogEvent<'user/message'> | undefined {
   const reply = log.findLast(event => event.type === 'assistant/message' && event.data.message.id === replyId)
-  const start = reply && lastOf(log, 'turn/start', reply.seq)
-  return start && log.slice(start.seq, reply.seq).find(isTyped)
+  return reply && promptOfTurn(log, reply.seq)
+}
+
+function promptOfTurn(log: Log, end: number): LogEvent<'user/message'> | undefined {
+  const start = lastOf(log, 'turn/start', end)?.seq ?? end
+  const turn = log.slice(start, end)
+  // DSH 0.2 can continue a failed turn, in a new one.
+  const continues = turn.some(event => event.type === 'user/message' && event.data.source.kind === 'retry')
+  return turn.find(isTyped) ?? (continues ? promptOfTurn(log, start) : undefined)
 }
 
 /** The messages that a model would be sent: all but those that compaction replaced. */

@@ -17,9 +17,11 @@ export async function settle(plugin: Plugin, pending: EditRecord): Promise<void>
 export async function abandon({ host, store }: Plugin, pending: EditRecord): Promise<void> {
   try {
     const branch = await host.readLog(pending.session)
+    const source = (await host.readLog(pending.source))?.events ?? []
     // A branch that had a row for a while may have been typed in. It is then the user's, like a fork.
+    // A host that cuts too late also leaves messages past the position, but the source has those.
     const typedSince = branch?.events.filter(isTyped).slice(pending.position) ?? []
-    if (branch && typedSince.every(({ data }) => data.id === pending.message.id)) {
+    if (branch && typedSince.every(({ data }) => data.id === pending.message.id || hasMessage(source, data.id))) {
       if (!(await host.stop(pending.session, () => {}))) throw new Error(`the branch ${pending.session} did not stop`)
       await host.archive(pending.session)
     }

@@ -6,7 +6,7 @@ import { isTyped, lastOf, promptOfReply, type Log } from '../core/log.ts'
 import { whyNotEditable } from '../core/policy.ts'
 import { whyEditingIsOff, type MessageRequest, type Status, type TypedMessage } from '../core/protocol.ts'
 import type { ComposerSettings, Host, SessionLog } from './dsh/port.ts'
-import { statusOf, type Plugin } from './plugin.ts'
+import { statusOf, workingVersions, type Plugin } from './plugin.ts'
 import { refuse, refuseIf } from './refusal.ts'
 
 export interface Target {
@@ -47,7 +47,7 @@ export async function findEditable(plugin: Plugin, request: MessageRequest): Pro
   const target = await findTarget(host, request)
   const { source, cut, message } = target
   const subject = { messageClass: cut.messageClass, attachments: message.attachments, subagent: source.subagent }
-  refuseIf(whyNotEditable(config, { ...subject, working: host.isWorking(source.id) }))
+  refuseIf(whyNotEditable(config, { ...subject, working: workingVersions(plugin, source.id).length > 0 }))
 
   const settings = await host.composerSettings(source.id)
   // Redoing a planning request must never carry it out.

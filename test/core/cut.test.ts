@@ -82,11 +82,13 @@ it("takes a turn's first typed message as the prompt of its replies, and none fo
     ['turn/start', { turn: 1 }],
     ...step(1, 1, message('one')),
     ...step(1, 2, message('steer')),
-    ...turn(2, message('report', 'job')),
+    ...turn(2, message('continue', 'retry')),
+    ...turn(3, message('report', 'job')),
   )
 
   expect(promptOfReply(log, 'reply 1.2').data.id).toBe('one')
-  expect(promptOfReply(log, 'reply 2.1')).toBeUndefined()
+  expect(promptOfReply(log, 'reply 2.1').data.id).toBe('one')
+  expect(promptOfReply(log, 'reply 3.1')).toBeUndefined()
 })
 
 it("leaves what compaction replaced out of the model's history", () => {

@@ -122,6 +122,14 @@ describe('an edit is refused', () => {
     expect((await refusalOf(conversation, 0, 'x')).detail).toBe('editable.whileRunning')
     expect(conversation.turn.aborted).toBe(false)
   })
+
+  test('while another version works, when the config forbids that', async () => {
+    await world.configure({ editable: { whileRunning: false } })
+    const { id } = await world.sessions.create('one')
+    await faults.editAndArrive(id, 'two [hold]')
+
+    expect(await world.edit(id, 0, 'three')).toMatchObject({ detail: 'editable.whileRunning' })
+  })
 })
 
 describe('text', () => {
