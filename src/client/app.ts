@@ -22,9 +22,8 @@ export function createApp(base: Base): App {
 
   createEffect(
     on([base.dsh.shown, conversation.edits], ([shown]) => {
-      const tree = shown && conversation.treeOf(shown)
       // While an edit moves on from a version, what was packed from it is not for it.
-      if (tree && !editing.isSending(shown)) unsent.deliver(sessionId => conversation.treeOf(sessionId) === tree)
+      if (shown && conversation.holds(shown) && !editing.isSending(shown)) unsent.deliver(conversation.holds)
     }),
   )
 

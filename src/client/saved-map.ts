@@ -1,5 +1,5 @@
 import { createStore, del, entries, set } from 'idb-keyval'
-import { createSignal } from 'solid-js'
+import { createSignal, untrack } from 'solid-js'
 
 /** A reactive map that survives a reload. It is in IndexedDB, since drafts hold files and outgrow localStorage. */
 export interface SavedMap<Value> {
@@ -25,7 +25,9 @@ export function createSavedMap<Value>(name: string): SavedMap<Value> {
     loaded: saving(async () => setMap(new Map(await entries<string, Value>(store)))),
     entries: () => [...map()],
     get: key => map().get(key),
-    set(key, value) {
+    async set(key, value) {
+      // What this tab never had may be another tab's.
+      if (value === undefined && !untrack(map).has(key)) return
       setMap(current => {
         if (value === undefined) current.delete(key)
         else current.set(key, value)

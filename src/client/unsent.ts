@@ -58,7 +58,8 @@ export function createUnsent({ dsh, ask, t, notices }: Base): Unsent {
       const composer = dsh.composer(dsh.shown() ?? '')
       for (const [id, { to, text }] of parcels.entries()) {
         if (!composer || !inThisConversation(to)) continue
-        composer.appendText(text)
+        // Another tab of this browser may have brought it already, since DSH shares a saved draft between tabs.
+        if (composer.text() !== text) composer.appendText(text)
         void parcels.set(id, undefined)
       }
     },

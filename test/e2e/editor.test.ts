@@ -49,7 +49,8 @@ describe('keys', () => {
 
     await tab.openEditor(0)
     await tab.reply('two').waitFor()
-    await tab.textbox.press('Escape')
+    await tab.editor.click({ position: { x: 30, y: 5 } })
+    await tab.page.keyboard.press('Escape')
 
     expect(await focused(tab)).toBe('Edit message')
     expect(await tab.messages.count()).toBe(2)
@@ -85,6 +86,9 @@ describe('sending', () => {
       expect.stringMatching(/^changed/),
     ])
     expect(await tab.reply('two').isVisible()).toBe(false)
+    await tab.composer.focus()
+    await tab.page.keyboard.type('for the old version')
+    expect(await tab.composer.inputValue()).toBe('')
     const framesWithoutIt = await tab.countFrames(
       () => !document.querySelector('[data-chat-flow]')?.innerText.includes('changed'),
     )
@@ -92,6 +96,7 @@ describe('sending', () => {
     await tab.reply('changed').waitFor()
 
     expect(await framesWithoutIt()).toBe(0)
+    await expect.poll(() => tab.composer.evaluate(box => box === document.activeElement)).toBe(true)
     expect(lastPrompts()).toEqual(['one', 'two', 'three', 'changed'])
     expect((await world.sessions.rows(conversation)).all).toHaveLength(2)
   })
@@ -172,6 +177,38 @@ describe('drafts', () => {
     await tab.openEditor(1)
     expect(await tab.textbox.inputValue()).toBe('two')
     expect(lastPrompts()).toEqual(['one', 'two'])
+  })
+
+  it("are not shared with the user's own fork", async () => {
+    const { conversation, tab } = await openOn('one')
+    const fork = await world.dsh.api('session.fork', { sessionId: conversation.id })
+    await world.dsh.api('session.rename', { sessionId: fork.sessionId, title: 'My fork' })
+    await tab.openEditor(0)
+    await tab.textbox.fill('a draft')
+
+    await tab.page
+      .getByRole('treeitem', { name: /My fork/ })
+      .last()
+      .click()
+    await expect.poll(tab.current).toBe(fork.sessionId)
+    await tab.openEditor(0)
+
+    expect(await tab.textbox.inputValue()).toBe('one')
+  })
+
+  it('are not left by choosing the first model again, and the editor warns of a turn that starts', async () => {
+    const { conversation, tab } = await openOn('one')
+    await tab.openEditor(0)
+    const select = tab.editor.getByRole('combobox', { name: 'Model', disabled: false })
+    const usual = await select.inputValue()
+    await select.selectOption({ index: 0 })
+    await select.selectOption(usual)
+
+    await world.sessions.prompt(conversation.id, 'two [hold]')
+    await tab.editor.getByText('Running work will stop.').waitFor()
+    await tab.textbox.press('Escape')
+
+    expect(await tab.button('Edit message', tab.message(0)).getAttribute('aria-description')).toBeNull()
   })
 
   it('stay in view while a reply streams in below', async () => {

@@ -51,8 +51,27 @@ describe('when the reply to an edit is dropped', () => {
     expect((await faults.stateOf(conversation)).rows).toContain(conversation.id)
 
     dropping = false
+    // The tab hears of the version while the editor is still open.
+    await tab.page.evaluate(() => dispatchEvent(new Event('focus')))
+    await tab.page.getByText('1/2').waitFor({ state: 'attached' })
     await tab.textbox.press('Enter')
     await expectOneVersion(conversation, tab)
+  })
+
+  test('for a retry, sending from the editor that opens makes no second version', async () => {
+    const conversation = await world.sessions.create('one')
+    const tab = await world.open(conversation.id)
+    await tab.button('Retry').waitFor()
+    let dropping = true
+    await tab.page.route(/chat-edit\/(edit|conversation)$/, route => (dropping ? dropReply(route) : route.continue()))
+    await tab.button('Retry').click()
+    await tab.editor.getByRole('alert').waitFor()
+
+    dropping = false
+    await tab.textbox.press('Enter')
+
+    await tab.page.getByText('2/2', { exact: true }).waitFor()
+    expect(faults.sent('one')).toEqual([['one'], ['one']])
   })
 })
 
@@ -98,7 +117,54 @@ describe('when the tab is closed in the middle of an edit', () => {
   })
 })
 
+describe('when a conversation is edited elsewhere', () => {
+  test('a tab that shows it follows, says so and gets the queue, and one on "New session" stays', async () => {
+    const conversation = await faults.busyConversation()
+    const tab = await world.open(conversation.id)
+    await tab.button('Edit message').first().waitFor()
+
+    const second = await faults.editAndArrive(conversation.id, 'edited')
+    await tab.page.getByText('The conversation moved to this version.').waitFor()
+    await expect.poll(() => tab.composer.inputValue()).toBe('queued')
+
+    await tab.page
+      .getByRole('button', { name: /^New session$/i })
+      .first()
+      .click()
+    await expect.poll(tab.current).not.toBe(second.id)
+    const blank = await tab.current()
+    await tab.page.locator('textarea').last().pressSequentially('a new topic', { delay: 20 })
+    await faults.editAndArrive(second.id, 'edited again')
+    await tab.page.keyboard.press('Enter')
+
+    expect(await world.request('a new topic')).toMatchObject({ sessionId: blank })
+    await tab.reply('a new topic').waitFor()
+  })
+})
+
 describe('two tabs', () => {
+  test("of one browser neither double the composer's text nor discard each other's drafts", async () => {
+    const conversation = await world.sessions.create('one', 'two')
+    const left = await world.open(conversation.id)
+    await left.composer.fill('later')
+    await left.page.waitForFunction(() => JSON.stringify(localStorage).includes('later'))
+    const right = await openTab(left.page.context(), world.dsh, conversation.id)
+    await right.openEditor(0)
+    await left.openEditor(0)
+    await left.textbox.fill('a draft')
+    await left.draftsSaved()
+    await right.button('Cancel').click()
+
+    await left.edit(1, 'changed')
+    await right.page.getByText('The conversation moved to this version.').waitFor()
+    await expect.poll(() => right.composer.inputValue()).toBe('later')
+    await left.page.reload()
+    await left.page.getByText('2/2').waitFor()
+    await left.openEditor(0)
+
+    expect([await left.textbox.inputValue(), await right.composer.inputValue()]).toEqual(['a draft', 'later'])
+  })
+
   test('that edit one message at once make two versions, and both end on the later', async () => {
     const conversation = await world.sessions.create('one', 'two')
     const [left, right] = await Promise.all([world.open(conversation.id), world.open(conversation.id)])

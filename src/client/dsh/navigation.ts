@@ -4,6 +4,7 @@ import type { Context, Line } from './line.ts'
 import type { Dsh } from './port.ts'
 
 const WAIT_MS = 15_000
+const MOMENT_MS = 100
 
 export interface HostStore {
   getSnapshot(): any
@@ -60,6 +61,7 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
   const workspaces: HostStore = ctx.get('workspaces').list
   const byId = follow(sessions.list, list => list.byId)
   const archived = follow<string[]>(workspaces, list => list.archivedSessionIds)
+  const hold: Dsh['hold'] = sessionId => line().retain(sessionId).release
   let onShown: (() => void) | undefined
   createEffect(on(shown, sessionId => sessionId && onShown?.()))
 
@@ -79,20 +81,33 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
     },
 
     onShownArchived(listener) {
-      // DSH clears the screen before it tells of the change, so the session is remembered for a moment.
-      let last: string | undefined
-      createEffect(on(shown, sessionId => (last = sessionId ?? last)))
+      // DSH clears the screen, and 0.2 drops the composer, before it tells of the change. So the session is held for a
+      // moment more. Not for good: a user who went to "New session" has left it.
+      let last: { sessionId: string } | undefined
+      createEffect(
+        on(shown, sessionId => {
+          if (!sessionId) return
+          const current = (last = { sessionId })
+          const release = hold(sessionId)
+          onCleanup(() =>
+            setTimeout(() => {
+              if (last === current) last = undefined
+              release()
+            }, MOMENT_MS),
+          )
+        }),
+      )
       createEffect(
         on(archived, ids => {
-          const sessionId = last
+          const sessionId = last?.sessionId
           if (sessionId === undefined || !ids.includes(sessionId)) return
           last = undefined
-          listener(sessionId)
+          void listener(sessionId).finally(hold(sessionId))
         }),
       )
     },
 
-    hold: sessionId => line().retain(sessionId).release,
+    hold,
 
     async preload(sessionId) {
       await until(sessions.list, list => list.byId[sessionId])

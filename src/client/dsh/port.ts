@@ -74,7 +74,7 @@ export interface Dsh {
   /** Reactive. */
   isRunning(sessionId: string): boolean
   /** Called when DSH takes the shown session off the screen because it was archived. */
-  onShownArchived(listener: (sessionId: string) => void): void
+  onShownArchived(listener: (sessionId: string) => Promise<void>): void
 
   /** Keeps a session's history and composer loaded, until the result is called. */
   hold(sessionId: string): () => void

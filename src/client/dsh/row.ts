@@ -72,6 +72,13 @@ export function releaseHeight(row: Element): void {
   row.closest<HTMLElement>('[data-chat-flow]')?.style.removeProperty('min-height')
 }
 
+/** Until the result is called. A message sent now would go to the version that the view is about to leave. */
+export function blockComposer(): () => void {
+  const seat = document.querySelector('[data-composer-seat]')
+  seat?.setAttribute('inert', '')
+  return () => seat?.removeAttribute('inert')
+}
+
 /** The browser's own event comes a frame later, by when DSH may have scrolled back to the end. */
 function scrollAsReader(scroller: Element, to: number): void {
   scroller.scrollTop = to

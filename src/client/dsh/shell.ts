@@ -12,7 +12,16 @@ import { createComponent, createSignal, onCleanup } from 'solid-js'
 import type { Block } from '../../core/log.ts'
 import { mountIsland, type OnCrash } from './island.ts'
 import type { ChatSurfaces, MessageRow, RowView } from './port.ts'
-import { actionRowIn, clickedWord, holdAt, missingProps, releaseHeight, stopFollowing, toMessage } from './row.ts'
+import {
+  actionRowIn,
+  blockComposer,
+  clickedWord,
+  holdAt,
+  missingProps,
+  releaseHeight,
+  stopFollowing,
+  toMessage,
+} from './row.ts'
 
 export interface ShellOptions {
   Shadowed: ComponentType<any>
@@ -35,12 +44,16 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
       const [rendered, body] = element.children as unknown as [HTMLElement, HTMLElement]
       const flowItem = element.closest('[data-chat-flow-kind]')
 
+      let unblockComposer: (() => void) | undefined
+
       // Set on the DOM, not through React, so that focus can move in the same event.
       function show(view: RowView): void {
         const content = typeof view === 'object' ? view.sending : undefined
         const before = element.dataset.chatEditRow
         element.dataset.chatEditRow = content ? 'sending' : String(view)
         flowItem?.toggleAttribute('data-chat-edit-cut', content !== undefined)
+        unblockComposer?.()
+        unblockComposer = content && blockComposer()
         if (content || before === 'editor') releaseHeight(element)
         if (view === 'editor' && isRunning(sessionId)) queueMicrotask(() => stopFollowing(element))
         setSending(content)
@@ -63,6 +76,7 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
       return () => {
         islands.forEach(dispose => dispose())
         actions.remove()
+        unblockComposer?.()
         flowItem?.removeAttribute('data-chat-edit-cut')
       }
     }, [])

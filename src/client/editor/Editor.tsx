@@ -61,6 +61,8 @@ export function Editor(props: EditorProps): JSX.Element {
       ref={attach}
       class="ce-editor"
       aria-label={t('editor')}
+      // So that Esc still works after a click on its padding.
+      tabindex="-1"
       onKeyDown={onKeyDown}
       onPaste={onPaste}
       onSubmit={event => {
@@ -118,7 +120,8 @@ export function Editor(props: EditorProps): JSX.Element {
           <ModelSelect
             label={t('model')}
             models={form.preview()?.models ?? []}
-            value={form.draft().model ?? form.preview()?.model}
+            usual={form.preview()?.model}
+            chosen={form.draft().model}
             onChange={model => form.change({ model })}
           />
           <button

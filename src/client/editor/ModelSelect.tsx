@@ -6,8 +6,11 @@ interface ModelSelectProps {
   label: string
   /** Empty until the host has answered. */
   models: ModelOption[]
-  value: ModelChoice | undefined
-  onChange(choice: ModelChoice): void
+  /** The composer's. */
+  usual: ModelChoice | undefined
+  chosen: ModelChoice | undefined
+  /** Undefined for the usual one. */
+  onChange(choice: ModelChoice | undefined): void
 }
 
 interface Entry {
@@ -35,17 +38,20 @@ export function ModelSelect(props: ModelSelectProps): JSX.Element {
       props.models.find(option => option.provider === provider && option.model === model)?.defaultEffort
     return [provider, model, effort].filter(Boolean).join('/')
   }
+  const value = (): ModelChoice | undefined => props.chosen ?? props.usual
+  const isSame = (one: ModelChoice, other: ModelChoice | undefined): boolean =>
+    other !== undefined && keyOf(one) === keyOf(other)
   const offered = createMemo(() => props.models.flatMap(entriesOf))
   const entries = createMemo(() => {
-    const choice = props.value
+    const choice = value()
     // A session can be on a model that DSH does not list, and that is still the one which would be used.
-    const unlisted = choice && !offered().some(entry => keyOf(entry.choice) === keyOf(choice))
+    const unlisted = choice && !offered().some(entry => isSame(entry.choice, choice))
     return unlisted ? [{ group: choice.provider, label: choice.model, choice }, ...offered()] : offered()
   })
 
   function onChange(key: string): void {
     const entry = entries().find(({ choice }) => keyOf(choice) === key)
-    if (entry) props.onChange(entry.choice)
+    if (entry) props.onChange(isSame(entry.choice, props.usual) ? undefined : entry.choice)
   }
 
   return (
@@ -60,7 +66,7 @@ export function ModelSelect(props: ModelSelectProps): JSX.Element {
           <optgroup label={group}>
             <For each={members}>
               {({ label, choice }) => (
-                <option value={keyOf(choice)} selected={props.value && keyOf(props.value) === keyOf(choice)}>
+                <option value={keyOf(choice)} selected={isSame(choice, value())}>
                   {label}
                 </option>
               )}

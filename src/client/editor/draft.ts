@@ -13,7 +13,7 @@ export interface Draft {
   requestId?: string
 }
 
-export const isChanged = (draft: Draft): boolean =>
+export const isChanged = ({ requestId: _, ...draft }: Draft): boolean =>
   Object.values(draft).some(value => value !== undefined && !(Array.isArray(value) && value.length === 0))
 
 export const typeOf = (file: File, imageTypes: readonly string[]): Attachment['type'] =>

@@ -2,6 +2,7 @@
 import { batch, createEffect, createSignal, on, type Accessor } from 'solid-js'
 import { editContent, isAttachment, textOf } from '../../core/content.ts'
 import { failure, reasonOf, type Failure, type Result } from '../../core/failure.ts'
+import type { Edit } from '../../core/lineage.ts'
 import type { Block } from '../../core/log.ts'
 import { keepable, whyNotEditable } from '../../core/policy.ts'
 import {
@@ -29,8 +30,9 @@ export interface OpenEditor {
 }
 
 export interface Editing {
-  /** By message id, so that a draft follows its message into every version that inherits it. */
   drafts: SavedMap<Draft>
+  /** A draft follows its message into every version that inherits it, but not into the user's own fork. */
+  draftKey(sessionId: string, messageId: string): string
   open: Accessor<OpenEditor | undefined>
   setOpen(editor: OpenEditor | undefined): void
   isSending(sessionId: string): boolean
@@ -41,31 +43,48 @@ export interface Editing {
   /** The indexes of the attachments that an edit sends again. */
   keptOf(message: Pick<TypedMessage, 'attachments'>, draft: Draft): number[]
   preview(request: MessageRequest): Promise<Result<Preview>>
-  sendDraft(sessionId: string, message: TypedMessage): Promise<void>
+  send(sessionId: string, message: TypedMessage, draftKey: string): Promise<void>
   /** Opens the editor of a message that may be far above, or not loaded. */
   editTurn(request: MessageRequest): Promise<void>
   retry(request: MessageRequest): Promise<void>
 }
+
+const mayHaveArrived = (result: Result<EditReply>): boolean => !result.ok && result.code === 'unreachable'
 
 export function createEditing(base: Base, conversation: Conversation, travel: Travel, unsent: Unsent): Editing {
   const { dsh, ask, status, notices, explain } = base
   const drafts = createSavedMap<Draft>('drafts')
   const [open, setOpen] = createSignal<OpenEditor>()
   const [sends, setSends] = createSignal<Record<string, { message: TypedMessage; draft: Draft } | undefined>>({})
-  /** Of retries whose answer never came, by message id. */
-  const retryIds = new Map<string, string>()
+
+  const isSending = (sessionId: string): boolean => sends()[sessionId] !== undefined
+  const madeBy = (requestId: string): Edit | undefined =>
+    conversation.edits().find(edit => edit.requestId === requestId)
 
   createEffect(on(dsh.shown, () => setOpen(undefined), { defer: true }))
   // A draft whose answer was lost, with the tab or the connection, may have become a version after all.
+  // An open editor keeps it: sending it again leads to that version.
   createEffect(() => {
-    for (const { replaced, requestId } of conversation.edits()) {
-      if (drafts.get(replaced.id)?.requestId === requestId) void drafts.set(replaced.id, undefined)
+    for (const [key, { requestId }] of drafts.entries()) {
+      const made = requestId && madeBy(requestId)
+      if (made && open()?.messageId !== made.replaced.id) void drafts.set(key, undefined)
     }
   })
 
+  function draftKey(sessionId: string, messageId: string): string {
+    const isInherited = ([key]: [string, Draft]): boolean => {
+      const [message, session = ''] = key.split(' ')
+      return message === messageId && conversation.holds(sessionId) && conversation.holds(session)
+    }
+    const own = `${messageId} ${sessionId}`
+    return drafts.get(own) ? own : (drafts.entries().find(isInherited)?.[0] ?? own)
+  }
+
   function keptOf({ attachments }: Pick<TypedMessage, 'attachments'>, draft: Draft): number[] {
     const config = status()?.config
-    return (config ? keepable(config, attachments) : []).filter(index => !draft.removed?.includes(index))
+    return (config ? keepable(config, attachments) : [...attachments.keys()]).filter(
+      index => !draft.removed?.includes(index),
+    )
   }
 
   async function preview(request: MessageRequest): Promise<Result<Preview>> {
@@ -75,6 +94,8 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
   }
 
   async function showEditor(editor: OpenEditor): Promise<void> {
+    // The Versions tab may be in front.
+    if (dsh.shown() === editor.sessionId) await dsh.open(editor.sessionId)
     await dsh.loadMessage(editor.sessionId, editor.messageId)
     if (dsh.shown() === editor.sessionId) setOpen(editor)
     else if (editor.error) notices.show(explain(editor.error))
@@ -110,28 +131,24 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
 
   /** The answer may be lost although the version is known here already, and its draft gone. */
   function orKnownVersion(requestId: string, answer: Result<EditReply>): Result<EditReply> {
-    const made = mayHaveArrived(answer) && conversation.edits().find(edit => edit.requestId === requestId)
+    const made = mayHaveArrived(answer) && madeBy(requestId)
     return made ? { ok: true, value: { sessionId: made.session, messageId: made.message.id } } : answer
   }
 
-  /** `onAnswer` is told the outcome before the view moves or the editor returns. */
-  async function send(
-    sessionId: string,
-    message: TypedMessage,
-    draft: Draft,
-    requestId: string,
-    onAnswer: (result: Result<EditReply>) => void,
-  ): Promise<void> {
+  async function send(sessionId: string, message: TypedMessage, key: string): Promise<void> {
+    if (isSending(sessionId)) return
+    const { requestId = newId(), ...draft } = drafts.get(key) ?? {}
     const setSend = (value: { message: TypedMessage; draft: Draft } | undefined): unknown =>
       setSends(all => ({ ...all, [sessionId]: value }))
     const release = dsh.hold(sessionId)
     const answer = post(sessionId, message, draft, requestId)
     batch(() => {
+      void drafts.set(key, { ...draft, requestId })
       setOpen(undefined)
       setSend({ message, draft })
     })
     const result = orKnownVersion(requestId, await answer)
-    onAnswer(result)
+    if (!mayHaveArrived(result)) void drafts.set(key, !result.ok && isChanged(draft) ? draft : undefined)
     if (result.ok) await travel.enterBranch(sessionId, result.value.sessionId, draft.archive)
     else await showEditor({ sessionId, messageId: message.id, error: result })
     setSend(undefined)
@@ -142,11 +159,10 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
     if (reply && dsh.shown() === sessionId) await unsent.handBack(reply.handbacks)
   }
 
-  const isSending = (sessionId: string): boolean => sends()[sessionId] !== undefined
-  const mayHaveArrived = (result: Result<EditReply>): boolean => !result.ok && result.code === 'unreachable'
-
   return {
     drafts,
+    draftKey,
+    send,
     open,
     setOpen,
     isSending,
@@ -175,18 +191,6 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
       })
     },
 
-    async sendDraft(sessionId, message) {
-      if (isSending(sessionId)) return
-      const draft = drafts.get(message.id) ?? {}
-      const { requestId = newId() } = draft
-      void drafts.set(message.id, { ...draft, requestId })
-      await send(sessionId, message, draft, requestId, result => {
-        const unsentDraft = { ...draft, requestId: undefined }
-        if (!mayHaveArrived(result))
-          void drafts.set(message.id, !result.ok && isChanged(unsentDraft) ? unsentDraft : undefined)
-      })
-    },
-
     async editTurn(request) {
       const result = await preview(request)
       if (result.ok) await showEditor({ sessionId: request.sessionId, messageId: result.value.id })
@@ -203,10 +207,9 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
         message.working && preference(message.status, 'archiveOriginal') && preference(message.status, 'stopActivity')
       const drops = keptOf(message, {}).length < message.attachments.length
       if (stops || drops) return showEditor({ sessionId, messageId: message.id })
-      const requestId = retryIds.get(message.id) ?? newId()
-      await send(sessionId, message, {}, requestId, answer =>
-        mayHaveArrived(answer) ? retryIds.set(message.id, requestId) : retryIds.delete(message.id),
-      )
+      // A retry sends an empty draft, so a changed one is left aside.
+      const key = draftKey(sessionId, message.id)
+      await send(sessionId, message, isChanged(drafts.get(key) ?? {}) ? `retry ${key}` : key)
     },
   }
 }

@@ -1,5 +1,5 @@
 // The state of one open editor: the message, the draft on top of it, and what sending would do.
-import { createMemo, createSignal, type Accessor } from 'solid-js'
+import { createComputed, createMemo, createSignal, on, type Accessor } from 'solid-js'
 import { isAttachment, textOf } from '../../core/content.ts'
 import type { Failure } from '../../core/failure.ts'
 import type { Attachment } from '../../core/log.ts'
@@ -32,14 +32,19 @@ export interface Form {
   discard(): void
 }
 
-export function createForm({ editing, status }: App, row: MessageRow, firstError: Failure | undefined): Form {
+export function createForm({ dsh, editing, status }: App, row: MessageRow, firstError: Failure | undefined): Form {
   const { id, seq, content, rewritten } = row.message()
   const attachments = content.filter(isAttachment)
   const [preview, setPreview] = createSignal<Preview>()
   const [error, setError] = createSignal(firstError)
-  void editing
-    .preview({ sessionId: row.sessionId, seq })
-    .then(result => (result.ok ? setPreview(result.value) : setError(shown => shown ?? result)))
+  const key = editing.draftKey(row.sessionId, id)
+  async function refresh(): Promise<void> {
+    const result = await editing.preview({ sessionId: row.sessionId, seq })
+    if (result.ok) setPreview(result.value)
+    else setError(shown => shown ?? result)
+  }
+  // What sending would do changes with the config, and when a turn starts or ends.
+  createComputed(on([status, createMemo(() => dsh.isRunning(row.sessionId))], () => void refresh()))
 
   const message = createMemo((): TypedMessage => ({
     id,
@@ -49,19 +54,19 @@ export function createForm({ editing, status }: App, row: MessageRow, firstError
   }))
   // A textarea turns every line break into \n. That alone is no change.
   const textAsShown = createMemo(() => message().text.replace(/\r\n?/g, '\n'))
-  const draft = (): Draft => editing.drafts.get(id) ?? {}
+  const draft = (): Draft => editing.drafts.get(key) ?? {}
   const text = (): string => draft().text ?? textAsShown()
   const kept = createMemo(() => editing.keptOf(message(), draft()).flatMap(index => attachments[index] ?? []))
-  const setting = (key: PreferenceKey): boolean => {
+  const setting = (name: PreferenceKey): boolean => {
     const now = status()
-    return now !== undefined && preference(now, key)
+    return now !== undefined && preference(now, name)
   }
   const archive = (): boolean => draft().archive ?? setting('archiveOriginal')
-  const ready = (): boolean => !rewritten || preview() !== undefined
+  const ready = createMemo(() => !rewritten || preview() !== undefined)
 
   function change(part: Draft): void {
     const next = { ...draft(), ...part, requestId: undefined }
-    void editing.drafts.set(id, isChanged(next) ? next : undefined)
+    void editing.drafts.set(key, isChanged(next) ? next : undefined)
     setError(undefined)
   }
 
@@ -75,9 +80,9 @@ export function createForm({ editing, status }: App, row: MessageRow, firstError
     error,
     change,
     setText: value => change({ text: value === textAsShown() ? undefined : value }),
-    setArchive: on => change({ archive: on === setting('archiveOriginal') ? undefined : on }),
+    setArchive: value => change({ archive: value === setting('archiveOriginal') ? undefined : value }),
     removeKept: attachment => change({ removed: [...(draft().removed ?? []), attachments.indexOf(attachment)] }),
-    discard: () => void editing.drafts.set(id, undefined),
+    discard: () => void editing.drafts.set(key, undefined),
 
     accept() {
       const { config, limits } = status() ?? {}
@@ -96,7 +101,7 @@ export function createForm({ editing, status }: App, row: MessageRow, firstError
         ['planIsOn', preview()?.plan],
         ['ranTools', preview()?.ranTools],
       ]
-      return applies.filter(([, holds]) => holds).map(([key]) => key)
+      return applies.filter(([, holds]) => holds).map(([line]) => line)
     },
 
     addFiles(files) {
@@ -116,7 +121,7 @@ export function createForm({ editing, status }: App, row: MessageRow, firstError
     send() {
       const refusal = whyNotSendable(text(), kept().length + (draft().added?.length ?? 0))
       if (refusal) setError(refusal)
-      else if (ready()) void editing.sendDraft(row.sessionId, message())
+      else if (ready()) void editing.send(row.sessionId, message(), key)
     },
   }
 }

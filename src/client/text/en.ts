@@ -34,6 +34,7 @@ export const en = {
   keptWorktree: 'Another version stays in the sidebar, because archiving it could delete its git worktree.',
   keptRefused: 'Another version stays in the sidebar, because DSH would not archive it.',
   widerPermissions: 'This version has wider permissions than the one you left.',
+  followed: 'The conversation moved to this version. A draft stays with its message.',
   attachmentsStayed: 'The composer’s attachments stayed with the version you left.',
   queueReturned: 'Your queued messages are back in the composer, unsent.',
   queuedAttachments: 'Attach these from your queued messages again: {}',

@@ -55,6 +55,7 @@ export const zh: typeof en = {
   keptWorktree: '归档另一个版本可能删除其 git 工作树，因此它保留在侧边栏。',
   keptRefused: 'DSH 拒绝归档另一个版本，因此它保留在侧边栏。',
   widerPermissions: '此版本的权限比刚才的版本更宽。',
+  followed: '对话已转到此版本，草稿仍留在原消息上。',
   attachmentsStayed: '输入框中的附件留在了刚才的版本里。',
   queueReturned: '排队的消息已放回输入框，尚未发送。',
   queuedAttachments: '请重新添加排队消息中的附件：{}',

@@ -6,7 +6,8 @@ import { VersionTree } from '../../core/version-tree.ts'
 import type { Base } from '../base.ts'
 
 export interface Conversation {
-  /** Undefined for a session of another conversation, such as a fork that shares message ids with this one. */
+  /** False for a session of another conversation, such as a fork that shares message ids with this one. */
+  holds(sessionId: string): boolean
   treeOf(sessionId: string): VersionTree | undefined
   edits: Accessor<readonly Edit[]>
   load(sessionId: string): Promise<Reply | undefined>
@@ -19,6 +20,8 @@ export function createConversation({ dsh, ask, setStatus }: Base, onOpened: (rep
   const tree = createMemo(
     on([edits, dsh.sessionCount], () => new VersionTree(edits(), id => dsh.session(id)?.promptedAt)),
   )
+  const holds = (sessionId: string): boolean => known().sessions.has(sessionId)
+  let queueWaits = false
   let requests = 0
   let applied = 0
 
@@ -31,9 +34,10 @@ export function createConversation({ dsh, ask, setStatus }: Base, onOpened: (rep
     // A slow reply must not replace that of the conversation which the user has since turned to.
     if (number > applied && sessions.has(dsh.shown() ?? sessionId)) {
       applied = number
+      queueWaits = reply.handbacks.length > 0
       setStatus(reply.status)
       // Edits are only ever added. Redrawing for an unchanged list would drop the focus in the Versions tab.
-      const unchanged = known().sessions.has(sessionId) && known().edits.length === reply.edits.length
+      const unchanged = holds(sessionId) && known().edits.length === reply.edits.length
       if (!unchanged) setKnown({ sessions, edits: reply.edits })
     }
     return reply
@@ -45,7 +49,7 @@ export function createConversation({ dsh, ask, setStatus }: Base, onOpened: (rep
     if (reply && dsh.shown() === sessionId) onOpened(reply)
   }
 
-  createEffect(on(dsh.shown, sessionId => void (sessionId && !known().sessions.has(sessionId) && loadShown())))
+  createEffect(on(dsh.shown, sessionId => void (sessionId && (queueWaits || !holds(sessionId)) && loadShown())))
   // A new session may be a version that another tab made. The host answers once that edit has ended.
   createEffect(
     on(
@@ -61,5 +65,5 @@ export function createConversation({ dsh, ask, setStatus }: Base, onOpened: (rep
   addEventListener('focus', loadShown)
   onCleanup(() => removeEventListener('focus', loadShown))
 
-  return { treeOf: sessionId => (known().sessions.has(sessionId) ? tree() : undefined), edits, load }
+  return { holds, treeOf: sessionId => (holds(sessionId) ? tree() : undefined), edits, load }
 }

@@ -67,11 +67,11 @@ export function createTravel(
   }
 
   async function choose(origin: string, first: Choice): Promise<void> {
-    const underWay = wanted() !== undefined
-    setWanted(first)
-    // Fast clicks only change where the journey that is under way ends.
-    if (underWay) return
     const tree = conversation.treeOf(origin)
+    const underWay = wanted()
+    // Fast clicks only change where the journey that is under way ends, and never to another conversation.
+    if (!underWay || tree?.versions.has(underWay.version.id)) setWanted(first)
+    if (underWay) return
     let here = origin
     try {
       for (let choice = wanted(); choice; choice = wanted()) {
@@ -116,6 +116,7 @@ export function createTravel(
       if (dsh.shown() !== undefined && dsh.shown() !== from) return
       await unsent.pack(from, to)
       await dsh.open(to)
+      notices.show(t('followed'))
     }).catch(reportFailure)
   })
 
