@@ -1,5 +1,5 @@
 // Where a log is cut to edit a message, and whether a branch really holds that cut.
-import { asSent, isTyped, lastOf, type Log, type Message } from './log.ts'
+import { asSent, everQueued, isTyped, lastOf, skim, type Log, type Message } from './log.ts'
 import { samePermissions } from './permissions.ts'
 import type { MessageClass } from './policy.ts'
 
@@ -27,7 +27,7 @@ export function findCut(log: Log, seq: number): Cut | undefined {
   if (!step || !turn || step.seq < turn.seq) return undefined
 
   const steering = step.data.step > 1
-  const position = log.reduce((count, earlier) => count + Number(earlier.seq < seq && isTyped(earlier)), 0)
+  const position = skim(log, 0, seq).filter(isTyped).length
   // Context that never was in the inbox is made again by the branch's own first step.
   const putBack = log.slice(step.seq, seq).flatMap(earlier => {
     if (earlier.type !== 'user/message') return []
@@ -52,16 +52,12 @@ const messageIds = (log: Log): string[] =>
 
 /** What is wrong with a branch that has not run yet, if anything. It trusts nothing about how the host made it. */
 export function findFlaw(source: Log, cut: Cut, branch: { log: Log; inbox: readonly Message[] }): string | undefined {
-  const kept = messageIds(branch.log)
+  const kept = messageIds(skim(branch.log))
   if (kept.includes(cut.message.id)) return 'the branch still holds the edited message; DSH did not cut where asked'
-  if (kept.join() !== messageIds(source.slice(0, cut.length)).join())
+  if (kept.join() !== messageIds(skim(source, 0, cut.length)).join())
     return "the branch's history differs from the original's"
 
-  const inherited = new Set(
-    source
-      .filter(event => event.type === 'agent/inbox/spliced')
-      .flatMap(event => event.data.inserted.map(({ id }) => id)),
-  )
+  const inherited = new Set(everQueued(skim(source)).map(({ id }) => id))
   const isSettingNotice = (message: Message): boolean => message.source.kind !== 'user' && !inherited.has(message.id)
   const waiting = branch.inbox.filter(message => !isSettingNotice(message)).map(({ id }) => id)
   if (waiting.join() !== cut.putBack.map(({ id }) => id).join())

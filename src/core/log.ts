@@ -30,6 +30,7 @@ export interface ModelChoice {
 interface EventData {
   'agent/inbox/spliced': { inserted: Message[] }
   'approval/policy': { policy: string }
+  'assistant/chunk': object
   'assistant/message': { message: Message }
   'permission/preset': { preset: string }
   'plan/mode': { active: boolean }
@@ -62,18 +63,29 @@ export type LogEvent<Type extends EventType = EventType> = {
 /** A whole log: an event's `seq` is its index. */
 export type Log = readonly LogEvent[]
 
+const skimmed = new WeakMap<Log, { length: number; events: Log }>()
+
+/**
+ * The events from `start` up to `end`, without DSH 0.1's stream chunks. Those are 97% of a log, and an edit asks a
+ * dozen questions of it, so they are passed over only once.
+ */
+export function skim(log: Log, start: number = 0, end: number = Infinity): Log {
+  let known = skimmed.get(log)
+  if (known?.length !== log.length) {
+    known = { length: log.length, events: log.filter(event => event.type !== 'assistant/chunk') }
+    skimmed.set(log, known)
+  }
+  return start === 0 && end === Infinity ? known.events : known.events.filter(({ seq }) => seq >= start && seq < end)
+}
+
 /** The newest event of a type that comes before `end`. */
 export function lastOf<Type extends EventType>(
   log: Log,
   type: Type,
-  end: number = log.length,
+  end: number = Infinity,
 ): LogEvent<Type> | undefined {
-  const matches = (event: LogEvent | LogEvent<Type> | undefined): event is LogEvent<Type> => event?.type === type
-  for (let seq = end - 1; seq >= 0; seq--) {
-    const event: LogEvent | LogEvent<Type> | undefined = log[seq]
-    if (matches(event)) return event
-  }
-  return undefined
+  const events: readonly (LogEvent | LogEvent<Type>)[] = skim(log)
+  return events.findLast((event): event is LogEvent<Type> => event.type === type && event.seq < end)
 }
 
 /** Whether a person typed this message, as opposed to context that DSH or a plugin added. */
@@ -81,39 +93,38 @@ export const isTyped = (event: LogEvent): event is LogEvent<'user/message'> =>
   event.type === 'user/message' && event.data.source.kind === 'user' && typeof event.surfaceOp !== 'object'
 
 export const hasMessage = (log: Log, id: string): boolean =>
-  log.findLastIndex(event => event.type === 'user/message' && event.data.id === id) >= 0
+  skim(log).some(event => event.type === 'user/message' && event.data.id === id)
 
 /** The message as it entered the inbox, before DSH rewrote its session mentions. Added context never entered it. */
 export function asSent(log: Log, logged: LogEvent<'user/message'>): Message | undefined {
-  let splice = lastOf(log, 'agent/inbox/spliced', logged.seq)
-  for (; splice; splice = lastOf(log, 'agent/inbox/spliced', splice.seq)) {
-    const sent = splice.data.inserted.find(message => message.id === logged.data.id)
-    if (sent) return sent
-  }
-  return undefined
+  return everQueued(skim(log, 0, logged.seq)).findLast(message => message.id === logged.data.id)
 }
+
+export const everQueued = (events: Log): Message[] =>
+  events.filter(event => event.type === 'agent/inbox/spliced').flatMap(event => event.data.inserted)
 
 /** The events from a message to the end of its turn, or to the end of the log while the turn runs. */
 export function restOfTurn(log: Log, seq: number): Log {
-  const end = log.findIndex(event => event.seq > seq && event.type === 'turn/end')
-  return log.slice(seq, end < 0 ? log.length : end)
+  // DSH 0.1 writes no end for a turn that was stopped before its first token.
+  return skim(log, seq, skim(log, seq).find(({ type }) => type === 'turn/end' || type === 'turn/start')?.seq)
 }
 
 /** The model that answered a message. A request's header is logged only when it changes. */
 export function modelAt(log: Log, seq: number): string {
-  const answered = log.findIndex(event => event.seq > seq && ['assistant/message', 'turn/end'].includes(event.type))
-  return lastOf(log, 'request/header', answered < 0 ? log.length : answered)?.data.header.config.model ?? ''
+  const turn = restOfTurn(log, seq)
+  const answer = turn.find(event => event.type === 'assistant/message') ?? turn.at(-1)
+  return lastOf(log, 'request/header', (answer?.seq ?? seq) + 1)?.data.header.config.model ?? ''
 }
 
 /** The first typed message of the turn that holds a reply. A turn that a job or a goal began has none. */
 export function promptOfReply(log: Log, replyId: string): LogEvent<'user/message'> | undefined {
-  const reply = log.findLast(event => event.type === 'assistant/message' && event.data.message.id === replyId)
+  const reply = skim(log).findLast(event => event.type === 'assistant/message' && event.data.message.id === replyId)
   return reply && promptOfTurn(log, reply.seq)
 }
 
 function promptOfTurn(log: Log, end: number): LogEvent<'user/message'> | undefined {
   const start = lastOf(log, 'turn/start', end)?.seq ?? end
-  const turn = log.slice(start, end)
+  const turn = skim(log, start, end)
   // DSH 0.2 can continue a failed turn, in a new one.
   const continues = turn.some(event => event.type === 'user/message' && event.data.source.kind === 'retry')
   return turn.find(isTyped) ?? (continues ? promptOfTurn(log, start) : undefined)

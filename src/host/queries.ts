@@ -1,6 +1,6 @@
 // The answers that change nothing.
 import { textOf } from '../core/content.ts'
-import { restOfTurn } from '../core/log.ts'
+import { restOfTurn, skim } from '../core/log.ts'
 import { outlineOf } from '../core/outline.ts'
 import type { ArchivedOriginal, Exchange, Handback, MessageRequest, Preview } from '../core/protocol.ts'
 import { VersionTree } from '../core/version-tree.ts'
@@ -11,7 +11,7 @@ import { findEditable, findTarget } from './target.ts'
 export async function preview(plugin: Plugin, request: MessageRequest): Promise<Preview> {
   const { source, cut, message, status, model, models, plan } = await findEditable(plugin, request)
   const working = workingVersions(plugin, source.id).length > 0
-  const ranTools = source.events.some(event => event.seq > cut.seq && event.type === 'tool/call')
+  const ranTools = skim(source.events, cut.seq).some(event => event.type === 'tool/call')
   return { ...message, status, model, models, working, plan, ranTools }
 }
 

@@ -2,7 +2,7 @@
 import type { Config } from '../core/config.ts'
 import { isAttachment, textOf } from '../core/content.ts'
 import { findCut, type Cut } from '../core/cut.ts'
-import { isTyped, lastOf, promptOfReply, type Log } from '../core/log.ts'
+import { isTyped, lastOf, promptOfReply, skim, type Log } from '../core/log.ts'
 import { whyNotEditable } from '../core/policy.ts'
 import { whyEditingIsOff, type MessageRequest, type Status, type TypedMessage } from '../core/protocol.ts'
 import type { ComposerSettings, Host, SessionLog } from './dsh/port.ts'
@@ -23,7 +23,7 @@ export interface EditableTarget extends Target, ComposerSettings {
 function seqOf(log: Log, request: MessageRequest): number | undefined {
   if ('seq' in request) return request.seq
   if ('replyId' in request) return promptOfReply(log, request.replyId)?.seq
-  return log.findLast(event => isTyped(event) && event.data.id === request.messageId)?.seq
+  return skim(log).findLast(event => isTyped(event) && event.data.id === request.messageId)?.seq
 }
 
 export async function findTarget(host: Host, request: MessageRequest): Promise<Target> {

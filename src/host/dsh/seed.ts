@@ -1,15 +1,15 @@
 // The events that a branch starts with on DSH 0.1.
 import type { Cut } from '../../core/cut.ts'
-import { lastOf, type Log } from '../../core/log.ts'
+import { lastOf, skim, type Log } from '../../core/log.ts'
 import { permissionsSetAfter } from '../../core/permissions.ts'
 import { KNOWN_EVENT_TYPES } from './event-types-0.1.ts'
 import { mergeChunks, type RawEvent } from './merge-chunks.ts'
 
 export function buildSeed(log: Log, cut: Cut, plan: boolean): RawEvent[] {
   const kept: RawEvent[] = log.slice(0, cut.length)
-  const isKnown = (event: RawEvent): boolean => KNOWN_EVENT_TYPES.has(event.type)
+  const isKnown = (event: { type: string }): boolean => KNOWN_EVENT_TYPES.has(event.type)
   // Another plugin's event may refer to others by number, so its log is not renumbered.
-  const seed = kept.every(isKnown)
+  const seed = skim(log, 0, cut.length).every(isKnown)
     ? mergeChunks(kept)
     : kept.map((event): RawEvent => (isKnown(event) ? event : { ...event, ignorable: true }))
   const append = (type: string, data: unknown): void =>
