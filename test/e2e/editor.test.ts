@@ -131,6 +131,20 @@ describe('sending', () => {
     expect(world.model.requests[0].prompts).toContain('read @Other again')
   })
 
+  it('offers Retry for a turn that was stopped before its first token, and not while it runs', async () => {
+    const { conversation, tab } = await openOn('one')
+    await world.sessions.prompt(conversation.id, 'two [silent]')
+    await world.request('two [silent]')
+    const [stop, retry] = [tab.page.getByRole('button', { name: /^Stop/ }), tab.button('Retry', tab.message('two'))]
+    await Promise.all([stop.waitFor(), tab.button('Edit message', tab.message('two')).waitFor()])
+    expect(await retry.count()).toBe(0)
+
+    await stop.click()
+    await retry.click()
+
+    await expect.poll(lastPrompts).toEqual(['one', 'two [silent]', 'two [silent]'])
+  })
+
   it('says why it cannot send, keeps the draft and creates nothing', async () => {
     const { conversation, tab } = await openOn('one', 'two')
     const alert = tab.editor.getByRole('alert')

@@ -11,8 +11,8 @@ export interface ShownMessage {
   messageClass: MessageClass
   /** Whether the bubble differs from what was typed, as it does for a session mention. */
   rewritten: boolean
-  /** Whether it opens a turn that failed or was stopped. */
-  unanswered: boolean
+  /** Whether it opens a turn that failed or was stopped. Undefined if that turn has no end: it runs, or was stopped early. */
+  unanswered: boolean | undefined
 }
 
 /** The bubble, the editor in its place, or the bubble with new content and no turns after it. */

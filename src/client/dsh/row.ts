@@ -24,7 +24,7 @@ export function toMessage({ id, kind, data, location }: any): ShownMessage {
     content: data.content,
     messageClass: steering ? 'steering' : location?.turn?.turn === 1 ? 'first' : 'followUp',
     rewritten: data.referenceLabels?.length > 0,
-    unanswered: !steering && ['error', 'aborted', 'interrupted', 'blocked'].includes(ending),
+    unanswered: !steering && ending && ['error', 'aborted', 'interrupted', 'blocked'].includes(ending),
   }
 }
 

@@ -22,7 +22,7 @@ function editorOn({ app, row }: RowProps): OpenEditor | undefined {
 const pencils = new WeakMap<MessageRow, HTMLElement>()
 
 export function MessageActions(props: RowProps): JSX.Element {
-  const { t, editing, status } = props.app
+  const { t, dsh, editing, status } = props.app
   const { sessionId, message } = props.row
   const editable = createMemo(() => editing.allows(sessionId, message()))
   const busy = (): boolean => editing.isSending(sessionId)
@@ -43,7 +43,7 @@ export function MessageActions(props: RowProps): JSX.Element {
           disabled={busy()}
           onClick={() => editing.setOpen({ sessionId, messageId: message().id })}
         />
-        <Show when={message().unanswered}>
+        <Show when={message().unanswered ?? !dsh.isRunning(sessionId)}>
           <IconButton
             icon="retry"
             label={t('retry')}

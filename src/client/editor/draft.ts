@@ -13,8 +13,8 @@ export interface Draft {
   requestId?: string
 }
 
-export const isChanged = ({ requestId: _, ...draft }: Draft): boolean =>
-  Object.values(draft).some(value => value !== undefined && !(Array.isArray(value) && value.length === 0))
+export const isChanged = ({ text, model, archive, removed, added }: Draft): boolean =>
+  [text, model, archive, removed?.[0], added?.[0]].some(value => value !== undefined)
 
 export const typeOf = (file: File, imageTypes: readonly string[]): Attachment['type'] =>
   imageTypes.includes(file.type) ? 'image' : 'file'

@@ -109,9 +109,9 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
   ): Promise<Result<EditReply>> {
     const { text, model, archive, added: files = [] } = draft
     try {
-      const added = await Promise.all(
-        files.map(file => toUpload(file, typeOf(file, status()?.limits.mediaTypes ?? []))),
-      )
+      const uploads = files.map(file => toUpload(file, typeOf(file, status()?.limits.mediaTypes ?? [])))
+      // With nothing to read, the request leaves before the page is redrawn.
+      const added = uploads.length > 0 ? await Promise.all(uploads) : []
       const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
       return await ask('edit', {
         requestId,

@@ -56,7 +56,11 @@ export function Tree(props: TreeProps): JSX.Element {
       <For each={props.rows}>
         {(row, index) => (
           <div
-            ref={item => (items[index()] = item)}
+            ref={item => {
+              items[index()] = item
+              // The `style` attribute would add Solid's helper for it to the script that every page loads.
+              item.style.setProperty('--depth', `${row.depth}`)
+            }}
             role="treeitem"
             tabindex={isActive(index()) ? 0 : -1}
             aria-level={row.depth + 1}
@@ -64,7 +68,6 @@ export function Tree(props: TreeProps): JSX.Element {
             aria-setsize={row.of}
             aria-current={row.current}
             aria-selected={props.picked.includes(row.version.id)}
-            style={`--depth:${row.depth}`}
             onFocus={() => setActive(index())}
             onKeyDown={event => onKeyDown(event, row, index())}
             onClick={() => props.onGo(row.version)}

@@ -12,6 +12,14 @@ export function VersionsTab(props: { app: App; sessionId: string }): JSX.Element
   const t = createPanelTranslate(dsh.language)
   const formatDate = createDateFormat(dsh.language)
 
+  // The request that was made when the conversation opened may have failed.
+  const known = createLatest(
+    () => props.sessionId,
+    async sessionId => conversation.holds(sessionId) || (await conversation.load(sessionId)) !== undefined,
+  )
+  const whyEmpty = (): string =>
+    conversation.holds(props.sessionId) ? t('noVersions') : known() === false ? t('unreachable') : t('loading')
+
   const rows = createMemo((): TreeRow[] => {
     const tree = conversation.treeOf(props.sessionId)
     return (tree ? outlineOf(tree, props.sessionId) : []).map(row => {
@@ -47,7 +55,7 @@ export function VersionsTab(props: { app: App; sessionId: string }): JSX.Element
 
   return (
     <section class="ce-versions" aria-label={t('versions')}>
-      <Show when={rows().length > 0} fallback={<p class="ce-quiet">{t('noVersions')}</p>}>
+      <Show when={rows().length > 0} fallback={<p class="ce-quiet">{whyEmpty()}</p>}>
         <p class="ce-quiet">{t('versionsHint')}</p>
         <Tree t={t} rows={rows()} picked={picked()} working={working() ?? []} onPick={pick} onGo={go} />
         <Show when={pair()}>
