@@ -9,7 +9,6 @@ import { Island, mountIsland } from './island.ts'
 import { line01 } from './line-0.1.ts'
 import { line02 } from './line-0.2.ts'
 import type { Context, Line } from './line.ts'
-import { renderMarkdown } from './markdown.ts'
 import { createNavigation, follow } from './navigation.ts'
 import type { ChatSurfaces, Dsh } from './port.ts'
 import { NODE_SLOT } from './shadow.ts'
@@ -106,7 +105,6 @@ function createDsh(ctx: Context): Dsh {
     contractProblem,
     giveUp,
     addChunk,
-    renderMarkdown,
     language: follow(ctx.get('locale'), locale => locale.active),
     composer: sessionId => composerOf(ctx, line(), sessionId),
     imageUrl: (sessionId, { attachment }) => line().imageUrl(sessionId, attachment),

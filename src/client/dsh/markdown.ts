@@ -1,10 +1,16 @@
+// Not part of the port, so that it stays in the lazy chunk.
 import { createElement } from 'react'
 import { createRoot } from 'react-dom/client'
 import { onCleanup } from 'solid-js'
 
 declare const require: (id: string) => any
 
-export function renderMarkdown(into: HTMLElement, text: string): void {
+/** DSH's renderer brings no words of its own. */
+const EN = { code: { copyLabel: 'Copy', copiedLabel: 'Copied' }, footnotes: 'Footnotes' }
+const ZH = { code: { copyLabel: '复制', copiedLabel: '已复制' }, footnotes: '脚注' }
+
+/** Draws a reply as the chat does, until the calling Solid scope ends. */
+export function renderMarkdown(into: HTMLElement, text: string, language: string): void {
   // Plain text stays if DSH's renderer, whose props may change, is gone or throws.
   const showPlain = (): void => {
     into.dataset.plain = ''
@@ -13,7 +19,10 @@ export function renderMarkdown(into: HTMLElement, text: string): void {
   const root = createRoot(into)
   try {
     const { MarkdownText } = require('@deepseek-ai/dsh-client-ui-primitives')
-    require('react-dom').flushSync(() => root.render(createElement(MarkdownText, { text })))
+    const labels = language.startsWith('zh') ? ZH : EN
+    // DSH 0.1 reads `codeLabels`, and 0.2 requires `labels`.
+    const markdown = createElement(MarkdownText, { text, labels, codeLabels: labels.code })
+    require('react-dom').flushSync(() => root.render(markdown))
   } catch {
     // Handled below, with the case in which React swallows the error.
   }

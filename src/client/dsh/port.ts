@@ -91,8 +91,6 @@ export interface Dsh {
   imageUrl(sessionId: string, image: Attachment): Promise<string>
   /** Tells DSH's page-wide drop overlay that a drag has ended. */
   endDrag(): void
-  /** Draws a reply as the chat does, until the calling Solid scope ends. */
-  renderMarkdown(into: HTMLElement, text: string): void
 
   /** Makes a chunk of this bundle, whose code the host half has sent, available to `import()`. */
   addChunk(name: string, code: string): void

@@ -5,6 +5,7 @@ import type { Exchange } from '../../core/protocol.ts'
 import type { Version } from '../../core/version-tree.ts'
 import type { App } from '../app.ts'
 import { IconButton } from '../controls.tsx'
+import { renderMarkdown } from '../dsh/markdown.ts'
 import { createLatest } from '../latest.ts'
 import type { PanelTranslate } from '../text/panels.ts'
 import type { TreeRow } from './Tree.tsx'
@@ -133,7 +134,7 @@ function Side(props: {
       </div>
       <p class="ce-quiet">{notes()}</p>
       <Show when={reply} fallback={<p class="ce-quiet">{t('noReply')}</p>}>
-        <div class="ce-reply" ref={element => props.app.dsh.renderMarkdown(element, reply)} />
+        <div class="ce-reply" ref={element => renderMarkdown(element, reply, props.app.dsh.language())} />
       </Show>
     </article>
   )
