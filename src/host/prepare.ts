@@ -43,7 +43,8 @@ export async function prepareEdit(plugin: Plugin, request: EditRequest): Promise
       target.models.find(option => option.provider === model.provider && option.model === model.model)?.name ??
       model.model
     const history = [...modelHistory(source.events.slice(0, cut.length)), ...cut.putBack]
-    if (history.some(({ content }) => hasImage(content))) refuse('no-history-images', name)
+    if (!host.omitsHistoryImages() && history.some(({ content }) => hasImage(content)))
+      refuse('no-history-images', name)
     if ([...kept, ...added].some(({ type }) => type === 'image')) refuse('no-images', name)
   }
 

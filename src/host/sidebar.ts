@@ -50,11 +50,13 @@ export class Sidebar {
         : []
     // Archiving drops a pin.
     await host.carryPin([from, ...toHide], sessionId).catch(report)
+    const there = await host.readLog(from)
+    // A version that keeps its row may have been given a name of its own.
+    if (there && toHide.includes(from)) await host.carryTitle(there, here).catch(report)
     for (const other of toHide) {
       const obstacle = await this.hide(other, sessionId)
       if (obstacle) arrival.stillVisible.push({ sessionId: other, obstacle })
     }
-    const there = await host.readLog(from)
     return { ...arrival, widerPermissions: there !== undefined && allowsMore(here.events, there.events) }
   }
 

@@ -35,6 +35,17 @@ describe('the fork', () => {
     expect(await visible(conversation)).toEqual([branch.id])
   })
 
+  it('uses Agent Teams if that was turned on after the message', async () => {
+    const { id } = await world.sessions.create('one')
+    // docs/upgrade-guide/v0.2.1-rc.2/session-team-mode, upstream 0fed8aae.
+    const event = { type: 'team/mode', data: { enabled: true } }
+    await dsh02('append', { sessionId: id, ...event })
+
+    const branch = await revise(id, 0, 'two')
+
+    expect(await world.sessions.events(branch.id)).toContainEqual(expect.objectContaining(event))
+  })
+
   it('is archived when DSH made it but could not put it in the workspace', async () => {
     await dsh02('set', { fork: 'unattached' })
     const conversation = await world.sessions.create('one')
@@ -45,6 +56,19 @@ describe('the fork', () => {
 
     expect([await archived(), await visible(conversation)]).toEqual([before + 1, [conversation.id]])
   })
+})
+
+it.each(['0.2.0', '0.2.3'])("on %s a stopped sub-agent's last report wakes nothing", async release => {
+  await dsh02('set', { release })
+  // The tag is escaped, so that it holds the sub-agent and not its parent.
+  const conversation = await world.sessions.create('[call subagent {"description":"Wait","prompt":"\\u005bhold]"}]')
+  const child = await world.request('[hold]')
+  const ofOriginal = () => world.model.requests.filter(({ sessionId }) => sessionId === conversation.id).length
+  const before = ofOriginal()
+
+  const branch = await revise(conversation.id, 0, 'two')
+
+  expect([child.aborted, ofOriginal(), await visible(conversation)]).toEqual([true, before, [branch.id]])
 })
 
 describe('files', () => {
@@ -105,6 +129,15 @@ describe('images', () => {
       prompts: ['[red.png offloaded] one', 'three'],
       images: [BLUE.data],
     })
+  })
+
+  it('in the history do not bar a model that takes none, but those in the message do', async () => {
+    const { id } = await world.sessions.create([RED, text('look')], 'two')
+
+    expect(await world.edit(id, 0, 'again', { model: TEXT_MODEL })).toMatchObject({ code: 'no-images' })
+    await revise(id, 1, 'three', { model: TEXT_MODEL })
+
+    expect(lastPrompts()).toEqual(['[red.png omitted] look', 'three'])
   })
 
   it('come back to the composer with the queued message that had them', async () => {
@@ -260,6 +293,28 @@ describe('the official row', () => {
     const decorated = (await tab.messages.allInnerTexts()).map(row => row.includes('Sent from a phone'))
     expect(decorated).toEqual([true, false])
     expect([...tab.warnings, ...tab.errors]).toEqual([])
+  })
+})
+
+describe('the page', () => {
+  it("compares replies as Markdown, goes back to the chat without paging it all in, and hides a fork's divider", async () => {
+    const { id } = await world.sessions.create('far above', ...Array(26).fill('filler'), 'see\n```\nold code\n```')
+    const tab = await world.open((await revise(id, -1, 'new')).id)
+    await tab.page.getByRole('tab', { name: 'Versions' }).click()
+
+    for (const version of ['1/2', '2/2']) await tab.page.getByRole('checkbox', { name: `Compare ${version}` }).check()
+    await tab.page.getByRole('article').locator('pre').getByText('old code').waitFor()
+    await tab.page.getByRole('treeitem', { name: /Current/ }).click()
+    await tab.message('new').waitFor()
+    expect(await tab.message('far above').count()).toBe(0)
+
+    // As client/ui-chat/src/client/conversation-nodes/inherited-history.ts at 3a39e013 has it drawn at each cut.
+    const divider = '<div data-chat-flow-kind="inherited-history">Inherited</div>'
+    await tab.message('new').evaluate((row, html) => {
+      for (const side of ['beforebegin', 'afterend']) row.insertAdjacentHTML(side, html)
+    }, divider)
+    const dividers = await tab.page.getByText('Inherited').all()
+    expect(await Promise.all(dividers.map(each => each.isVisible()))).toEqual([false, true])
   })
 })
 

@@ -110,6 +110,25 @@ describe.each(['0.1', '0.2'])('the adapter for DSH %s', line => {
     expect([await port('isWorking', id), world.model.requests]).toEqual([false, []])
   })
 
+  it("carries the user's newest title on a switch, but not from a version that keeps its row", async () => {
+    const { id: first } = await world.sessions.create('one')
+    const second = (await world.edit(first, 0, 'two')).value.sessionId
+    await world.sessions.idle(second)
+    const rename = (sessionId, title) => world.dsh.api('session.rename', { sessionId, title })
+    async function titleAfterSwitch(from, sessionId, archive) {
+      await world.call('reveal', { sessionId })
+      await world.call('arrive', { sessionId, from, archive })
+      return (await world.sessions.history(sessionId)).projections.values.title
+    }
+
+    await rename(first, 'Older')
+    await rename(second, 'Newer')
+
+    expect(await titleAfterSwitch(second, first, false)).toBe('Older')
+    expect(await titleAfterSwitch(first, second)).toBe('Newer')
+    expect(await titleAfterSwitch(second, first)).toBe('Newer')
+  })
+
   it('archives and unarchives, and tells of each change', async () => {
     const conversation = await world.sessions.create('one')
     const changes = async () => (await port('heard')).archiveChanges

@@ -17,6 +17,7 @@ async function createPlugin(archived, working) {
     readLog: async id => ({ id, events: [] }),
     openStorage: async () => ({ table: () => table }),
     carryPin: async () => {},
+    carryTitle: async () => {},
     contract: () => ({ missing: [] }),
     limits() {},
     onArchiveChange() {},

@@ -12,7 +12,8 @@ export function line02(ctx: Context): Line {
     },
 
     hasLoaded(sessionId, messageId) {
-      const view = document.querySelector(`[data-conversation-session="${CSS.escape(sessionId)}"]`)
+      // The chat is not mounted while another of the session's tabs is.
+      const view = document.querySelector(`[data-conversation-session="${CSS.escape(sessionId)}"] [data-chat-flow]`)
       return view
         ? view.querySelector(`[data-chat-anchor-key="${CSS.escape(nodeKeyOf(messageId))}"]`) !== null
         : undefined

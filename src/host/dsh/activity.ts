@@ -42,19 +42,21 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
     ])
   }
 
+  /** Draining all descendants instead would bar new sub-agents for good. */
+  async function awaitLastReports(agent: Agent, children: Agent[]): Promise<void> {
+    const subagents = root.get('subagents')
+    const release = subagents?.drainContinuableChildren ?? subagents?.drainChildren
+    const ids = children.map(child => child.id)
+    if (release) await release.call(subagents, agent, ids)
+    // From 0.2.2 DSH releases them itself. This call throws for a sub-agent that it has released.
+    else if (!parentOf(agent)) await subagents?.waitForTreeWork?.(agent)
+  }
+
   async function stopJobsAndChildren(agent: Agent): Promise<void> {
     const children = childrenOf(agent)
     children.forEach(child => child.cancel({ kind: 'parent' }))
     await Promise.all([...jobsOf(agent).map(job => killJob(agent, job.id)), ...children.map(stopJobsAndChildren)])
-    // Releasing them now makes their last report arrive now. Draining all descendants would bar new sub-agents for good.
-    const subagents = root.get('subagents')
-    const release = subagents?.drainContinuableChildren ?? subagents?.drainChildren
-    if (children.length > 0)
-      await release?.call(
-        subagents,
-        agent,
-        children.map(child => child.id),
-      )
+    if (children.length > 0) await awaitLastReports(agent, children)
     await agent.whenIdle()
   }
 

@@ -1,5 +1,5 @@
 // Builds the port from what the DSH lines share, and picks the line by what the host offers.
-import type { Attachment } from '../../core/log.ts'
+import { lastOf, type Attachment } from '../../core/log.ts'
 import type { ModelOption } from '../../core/protocol.ts'
 import { activity } from './activity.ts'
 import { archiving } from './archive.ts'
@@ -72,6 +72,8 @@ function createHost(ctx: Context): Host {
       return inputModalities?.includes('image') ?? true
     },
 
+    omitsHistoryImages: () => line().omitsHistoryImages(),
+
     limits: () => ({
       ...(root.get('attachments')?.imageLimits ?? NO_IMAGES),
       files: isOffered('attachments.saveFile'),
@@ -105,6 +107,12 @@ function createHost(ctx: Context): Host {
 
     async carryPin(from, to) {
       if (from.some(sessionId => registry.pinnedSessionIds?.includes(sessionId))) await registry.pinSession(to)
+    },
+
+    async carryTitle(from, to) {
+      const [given, own] = [lastOf(from.events, 'session/title'), lastOf(to.events, 'session/title')]
+      if (!given || (given.data as any).source?.kind !== 'user' || given.data.title === own?.data.title) return
+      if (given.time > (own?.time ?? 0)) await line().rename(to.id, given.data.title)
     },
 
     openStorage(name, tables) {

@@ -35,9 +35,11 @@ export function line01(root: Context): Line {
     ],
 
     read,
+    rename: (sessionId, title) => api('rename', { sessionId, title }),
     list: () => api('list', {}),
     models: sessionId => api('models', { sessionId }),
     jobOwner: agent => agent,
+    omitsHistoryImages: () => false,
 
     async fork({ source, cut, model, plan, announce }) {
       const { header } = root.get('sessions').get(source.id)

@@ -17,6 +17,7 @@ interface AgentModel {
 
 export function line02(root: Context): Line {
   const controller = (): any => root.get('sessionController')
+  const rename: Line['rename'] = (sessionId, title) => controller().rename({ sessionId, title })
 
   async function observe<Value>(
     sessionId: string,
@@ -82,6 +83,7 @@ export function line02(root: Context): Line {
         throw error
       }),
 
+    rename,
     list: () => controller().list({}, new AbortController().signal),
 
     async models(sessionId) {
@@ -90,6 +92,7 @@ export function line02(root: Context): Line {
     },
 
     jobOwner: agent => agent.id,
+    omitsHistoryImages: () => true,
 
     async fork({ source, cut, model, plan, announce }) {
       const { sessionId } = await controller()
@@ -106,11 +109,13 @@ export function line02(root: Context): Line {
       modelOf(agent).select(model)
       // As DSH's own setters do. Setting the preset by name would refuse a custom pair.
       for (const { type, data } of permissionsSetAfter(source.events, cut.length)) agent.session.append(type, data)
+      const teams = lastOf(source.events, 'team/mode')
+      if (teams && teams.seq >= cut.length) agent.session.append(teams.type, teams.data)
       const planMode = planModeOf(root, agent)
       if (planMode) planMode.set(agent, plan)
       else if (plan || lastOf(source.events, 'plan/mode')?.data.active) throw new Error('DSH lacks planMode')
       const title = lastOf(source.events, 'session/title')
-      if (title && title.seq >= cut.length) await controller().rename({ sessionId, title: title.data.title })
+      if (title && title.seq >= cut.length) await rename(sessionId, title.data.title)
       return agent
     },
 

@@ -38,7 +38,7 @@ export interface ModelGroup {
   models: { id: string; name: string; reasoning?: { efforts: ModelOption['efforts']; defaultEffort?: string } }[]
 }
 
-export interface Line extends Pick<Host, 'archiveObstacle' | 'unarchive'> {
+export interface Line extends Pick<Host, 'archiveObstacle' | 'unarchive' | 'omitsHistoryImages'> {
   name: string
   /** The services that come up with this line. */
   services: readonly string[]
@@ -46,6 +46,7 @@ export interface Line extends Pick<Host, 'archiveObstacle' | 'unarchive'> {
   needs: readonly string[]
   read(sessionId: string): Promise<{ header: SessionHeader; events: Log } | undefined>
   list(): Promise<{ items: { sessionId: string; updatedAt: number }[] }>
+  rename(sessionId: string, title: string): Promise<unknown>
   models(sessionId: string): Promise<{ current: ComposerSettings['model']; groups: ModelGroup[] }>
   /** Makes the branch and gives it its settings. Its inbox holds no inherited message. */
   fork(plan: BranchPlan): Promise<Agent>

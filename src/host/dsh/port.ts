@@ -67,6 +67,8 @@ export interface Host {
   composerSettings(sessionId: string): Promise<ComposerSettings>
   /** Rejects if the model or its effort is not available. */
   takesImages(model: ModelChoice): Promise<boolean>
+  /** Whether a model that takes no images is given a placeholder for each one in the history. */
+  omitsHistoryImages(): boolean
   limits(): AttachmentLimits
   saveUploads(uploads: readonly Upload[]): Promise<Attachment[]>
   branch(plan: BranchPlan): Promise<Branch>
@@ -85,6 +87,8 @@ export interface Host {
   unarchive(sessionId: string): Promise<void>
   /** Pins a session if any of the others is pinned. */
   carryPin(from: readonly string[], to: string): Promise<void>
+  /** Gives a session the title that the user gave another, unless its own is newer. */
+  carryTitle(from: SessionLog, to: SessionLog): Promise<void>
 
   /** Records are not validated, so that a damaged one cannot fail the whole domain. */
   openStorage(name: string, tables: readonly string[]): Promise<StorageDomain>

@@ -1,5 +1,6 @@
 // DSH 0.2's file attachments and offloaded images.
 import { createHash } from 'node:crypto'
+import { TEXT_MODEL } from '../dsh.ts'
 
 export function attachments(root) {
   const files = new Map()
@@ -16,11 +17,11 @@ export function attachments(root) {
   }
 
   /**
-   * llm/llm/src/content.ts, 3a39e013: a model gets a line of text for a file and for an offloaded image. There the
-   * line gives the file's path; here it gives the content, so that the stub model shows what was stored.
+   * llm/llm/src/content.ts, 3a39e013: a model gets a line of text for a file, for an offloaded image, and for any
+   * image if it takes none. There a file's line gives its path; here its content, to show what was stored.
    * compaction/compaction-image-offload/src/projection.ts, 3a39e013: an offload leaves its message as it was.
    */
-  function forTheModel(message, events) {
+  function forTheModel(message, { session: { events }, model }) {
     const offloaded = events
       .flatMap(({ type, data }) => (type === 'image/offload' ? data.targets : []))
       .flatMap(({ seq, imageIndexes }) => (events[seq].data.id === message.id ? imageIndexes : []))
@@ -29,17 +30,18 @@ export function attachments(root) {
       const { attachmentId, name } = block.attachment ?? {}
       if (block.type === 'file') return { type: 'text', text: `[${name}: ${files.get(attachmentId)}] ` }
       if (block.type === 'image' && offloaded.includes(images++)) return { type: 'text', text: `[${name} offloaded] ` }
+      if (block.type === 'image' && model?.current().model === TEXT_MODEL.model)
+        return { type: 'text', text: `[${name} omitted] ` }
       return block
     })
     return { ...message, content }
   }
 
-  root.on('agent/created', ({ agent: { session } }) => {
+  root.on('agent/created', ({ agent }) => {
+    const { session } = agent
     const derive = session.deriveMessages.bind(session)
     session.deriveMessages = () =>
-      derive().map(message =>
-        message.content.some(block => block.attachment) ? forTheModel(message, session.events) : message,
-      )
+      derive().map(message => (message.content.some(block => block.attachment) ? forTheModel(message, agent) : message))
   })
 
   const controls = {

@@ -1,6 +1,7 @@
 // A browser context as DSH 0.2 gives it to a plugin. This function is sent to the page as text, so it imports nothing.
 
-export function presentInBrowser(plugin, React, replaceUserRows) {
+export function presentInBrowser(factory, require, replaceUserRows) {
+  const React = require('react')
   const settings = {
     /** Which shape the official user row has: that of '0.2.0', '0.2.1' or '0.2.2'. */
     row: '0.2.2',
@@ -9,6 +10,12 @@ export function presentInBrowser(plugin, React, replaceUserRows) {
     ...JSON.parse(localStorage.getItem('dsh-0.2')),
   }
   const references = new Set()
+
+  /** client/ui-primitives/src/markdown/MarkdownText.tsx, upstream 398f0663: `labels` has no default. */
+  const primitives = '@deepseek-ai/dsh-client-ui-primitives'
+  const MarkdownText = ({ text, labels }) =>
+    React.createElement(require(primitives).MarkdownText, { text, codeLabels: labels.code })
+  const plugin = factory(id => (id === primitives ? { MarkdownText } : require(id)))
 
   function servicesOn(ctx) {
     const [sessions, conversation] = [ctx.get('sessions'), ctx.get('conversation')]

@@ -7,7 +7,7 @@ export const name = 'dsh-0.2'
 export const inject = ['agentDefaultModel', 'agents', 'apiProxy', 'attachments', 'connection', 'workspaceRegistry']
 
 const DEFAULTS = {
-  /** '0.2.0' has no `agent.model` and no worktree projection. */
+  /** '0.2.0' has no `agent.model`, no worktree projection, and another call to wait for sub-agents. */
   release: '0.2.3',
   /** Or 'forward', as in 0.1.2 to 0.1.5, or 'unattached'. */
   fork: 'exact',
@@ -38,8 +38,15 @@ export function apply(ctx) {
         kill: (id, caller, reason) => root.jobs.kill(id, agentOf(caller), reason),
         wait: (id, timeout, caller) => root.jobs.wait(id, timeout, agentOf(caller)),
       },
-      // subagent/subagent/src/index.ts, 3a39e013.
-      subagents: { drainChildren: (parent, ids) => root.subagents.drainContinuableChildren(parent, ids) },
+      get subagents() {
+        const drainChildren = (parent, ids) => root.subagents.drainContinuableChildren(parent, ids)
+        // docs/upgrade-guide/v0.2.1-rc.2/subagent-service-methods, upstream b869d73a, tells of this call's removal.
+        if (settings.release === '0.2.0') return { drainChildren }
+        // subagent/subagent/src/index.ts, 3a39e013: it resolves once each stopped child has reported.
+        const childrenOf = ({ id }) => root.agents.list().filter(({ session }) => session.header.parentSession === id)
+        const idOf = agent => agent.id
+        return { waitForTreeWork: parent => drainChildren(parent, childrenOf(parent).map(idOf)) }
+      },
       apiProxy: undefined,
       sessionPersistence: undefined,
     },

@@ -19,7 +19,7 @@ const moduleAt = (...path) => JSON.stringify(pathToFileURL(join(...path)))
 
 const loadInside = `({ id, factory }) => window.__ModuleLoader__.load({
   id,
-  factory: require => (${presentInBrowser})(factory(require), require('react'), ${replaceUserRows}),
+  factory: require => (${presentInBrowser})(factory, require, ${replaceUserRows}),
 })`
 
 /** Writes a package that is this checkout's build inside the stand-in, and gives its folder. */
