@@ -2,6 +2,12 @@ import solid from 'vite-plugin-solid'
 import { defineConfig } from 'vitest/config'
 import { client } from './scripts/client-build.ts'
 
+const onStandIn = {
+  name: 'stand-in',
+  include: ['test/e2e/{edit,attachments,versions}.test.ts'],
+  env: { DSH_LINE: '0.2' },
+}
+
 export default defineConfig({
   // Delegated handlers run on `document`, too late to keep a key or a drop from DSH's own listeners.
   plugins: [{ ...solid({ solid: { delegateEvents: false } }), apply: 'build' }],
@@ -21,7 +27,15 @@ export default defineConfig({
     },
   },
   test: {
-    include: ['test/**/*.test.ts'],
+    tags: [{ name: 'both-lines', description: 'Also runs on the stand-in for DSH 0.2.' }],
+    // `DSH_LINE=0.2` runs all the main browser tests on the stand-in, and nothing else.
+    projects: (process.env.DSH_LINE === '0.2'
+      ? [onStandIn]
+      : [
+          { name: 'dsh', include: ['test/**/*.test.ts'] },
+          { ...onStandIn, setupFiles: ['test/harness/dsh-0.2/only-tagged.ts'] },
+        ]
+    ).map(test => ({ extends: true, test })),
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 2,

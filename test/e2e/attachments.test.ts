@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { TEXT_MODEL } from '../harness/dsh.ts'
 import { BLUE, GREEN, png, RED } from '../harness/images.ts'
-import { useWorld } from '../harness/world.ts'
+import { BOTH_LINES, useWorld } from '../harness/world.ts'
 
 const world = useWorld()
 
@@ -85,7 +85,8 @@ it('refuses a model that cannot take the images before it creates or stops anyth
   expect(await world.request('no picture')).toMatchObject({ images: [], body: { model: TEXT_MODEL.model } })
 })
 
-it('refuses a model that cannot take an image earlier in the conversation', async () => {
+// DSH 0.2 leaves such an image out.
+it.runIf(world.line === '0.1')('refuses a model that cannot take an earlier image', async () => {
   const { id } = await world.sessions.create([RED, text('look')], 'two')
   expect(await world.edit(id, 1, 'three', { model: TEXT_MODEL })).toMatchObject({ code: 'no-history-images' })
 })
@@ -107,7 +108,7 @@ it('says why an image cannot be added or sent, and creates nothing', async () =>
   expect((await world.sessions.rows(conversation)).all).toEqual([conversation.id])
 })
 
-it("leaves the composer's text and image unsent, after Cancel and after Send", async () => {
+it("leaves the composer's text and image unsent, after Cancel and after Send", BOTH_LINES, async () => {
   const { id } = await world.sessions.create('one')
   const tab = await world.open(id)
   const composerHolds = async () => [

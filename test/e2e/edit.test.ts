@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { TEXT_MODEL, VISION_MODEL } from '../harness/dsh.ts'
 import { until } from '../harness/sessions.ts'
-import { useWorld } from '../harness/world.ts'
+import { BOTH_LINES, useWorld } from '../harness/world.ts'
 
 const world = useWorld()
 
@@ -22,52 +22,64 @@ async function editAndFinish(sessionId, index, text, extra) {
 }
 
 describe('in the browser', () => {
-  it('continues from a middle, last and first message, with one request each and one sidebar row', async () => {
-    const conversation = await world.sessions.create('one', 'code is 7391', 'three')
-    await world.dsh.api('session.rename', { sessionId: conversation.id, title: 'Renamed later' })
-    const tab = await world.open(conversation.id)
-    world.model.requests.length = 0
+  it(
+    'continues from a middle, last and first message, with one request each and one sidebar row',
+    BOTH_LINES,
+    async () => {
+      const conversation = await world.sessions.create('one', 'code is 7391', 'three')
+      await world.dsh.api('session.rename', { sessionId: conversation.id, title: 'Renamed later' })
+      const tab = await world.open(conversation.id)
+      world.model.requests.length = 0
 
-    for (const [index, text] of [
-      [1, 'hello'],
-      [1, 'again'],
-      [0, 'anew'],
-    ]) {
-      await tab.edit(index, text)
-      await tab.reply(text).waitFor()
+      for (const [index, text] of [
+        [1, 'hello'],
+        [1, 'again'],
+        [0, 'anew'],
+      ]) {
+        await tab.edit(index, text)
+        await tab.reply(text).waitFor()
+        await expect.poll(() => visible(conversation)).toEqual([await tab.current()])
+      }
+
+      expect(world.model.requests.map(request => request.prompts)).toEqual([
+        ['one', 'hello'],
+        ['one', 'again'],
+        ['anew'],
+      ])
+      expect(world.model.requests.map(everything).join()).not.toContain('7391')
+      expect(await tab.messages.count()).toBe(1)
+      await expect.poll(() => tab.page.getByRole('treeitem', { name: /Renamed later/ }).count()).toBe(1)
+      expect([...tab.warnings, ...tab.errors]).toEqual([])
+    },
+  )
+
+  it(
+    'stops a streaming reply first, and hands the queue and the unsent text back to the composer',
+    BOTH_LINES,
+    async () => {
+      const conversation = await world.sessions.create('one')
+      const tab = await world.open(conversation.id)
+      await world.sessions.prompt(conversation.id, 'two [hold]')
+      const old = await world.request('two [hold]')
+      await world.sessions.prompt(conversation.id, 'queued')
+      await tab.composer.fill('later')
+
+      await tab.openEditor('two')
+      await tab.editor.getByText('Running work will stop.').waitFor()
+      await tab.textbox.fill('three')
+      await tab.textbox.press('Enter')
+      await tab.reply('three').waitFor()
+
+      await expect.poll(() => tab.composer.inputValue()).toBe('later\n\nqueued')
       await expect.poll(() => visible(conversation)).toEqual([await tab.current()])
-    }
+      expect(old.aborted).toBe(true)
+      expect(world.model.requests.map(request => request.prompts.at(-1))).toEqual(['one', 'two [hold]', 'three'])
 
-    expect(world.model.requests.map(request => request.prompts)).toEqual([['one', 'hello'], ['one', 'again'], ['anew']])
-    expect(world.model.requests.map(everything).join()).not.toContain('7391')
-    expect(await tab.messages.count()).toBe(1)
-    await expect.poll(() => tab.page.getByRole('treeitem', { name: /Renamed later/ }).count()).toBe(1)
-    expect([...tab.warnings, ...tab.errors]).toEqual([])
-  })
-
-  it('stops a streaming reply first, and hands the queue and the unsent text back to the composer', async () => {
-    const conversation = await world.sessions.create('one')
-    const tab = await world.open(conversation.id)
-    await world.sessions.prompt(conversation.id, 'two [hold]')
-    const old = await world.request('two [hold]')
-    await world.sessions.prompt(conversation.id, 'queued')
-    await tab.composer.fill('later')
-
-    await tab.openEditor('two')
-    await tab.editor.getByText('Running work will stop.').waitFor()
-    await tab.textbox.fill('three')
-    await tab.textbox.press('Enter')
-    await tab.reply('three').waitFor()
-
-    await expect.poll(() => tab.composer.inputValue()).toBe('later\n\nqueued')
-    await expect.poll(() => visible(conversation)).toEqual([await tab.current()])
-    expect(old.aborted).toBe(true)
-    expect(world.model.requests.map(request => request.prompts.at(-1))).toEqual(['one', 'two [hold]', 'three'])
-
-    await tab.page.reload()
-    await tab.reply('three').waitFor()
-    await expect.poll(() => tab.composer.inputValue()).toBe('later\n\nqueued')
-  })
+      await tab.page.reload()
+      await tab.reply('three').waitFor()
+      await expect.poll(() => tab.composer.inputValue()).toBe('later\n\nqueued')
+    },
+  )
 
   it('leaves the original working and in the sidebar when "Archive original" is off', async () => {
     const conversation = await world.sessions.create()
@@ -185,7 +197,7 @@ describe('in the browser', () => {
   })
 })
 
-describe('the history that the model gets', () => {
+describe('the history that the model gets', BOTH_LINES, () => {
   it('is the same request as the original, but for the message, with workspace instructions once', async () => {
     const conversation = await world.sessions.create()
     await writeFile(join(conversation.path, 'AGENTS.md'), 'Answer like a pirate.')
@@ -272,7 +284,7 @@ describe('the history that the model gets', () => {
   })
 })
 
-describe('the settings of the new version', () => {
+describe('the settings of the new version', BOTH_LINES, () => {
   it('stays Read Only when that was set after the message', async () => {
     const conversation = await world.sessions.create('one')
     await world.sessions.command(conversation.id, '/permission read-only')

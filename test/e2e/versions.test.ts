@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { useWorld } from '../harness/world.ts'
+import { BOTH_LINES, useWorld } from '../harness/world.ts'
 
 const world = useWorld()
 
@@ -96,7 +96,7 @@ describe('arrows', () => {
     expect(await emptyFrames()).toBe(0)
   })
 
-  it('end on the right version after fast clicks, with one row, and another tab follows', async () => {
+  it('end on the right version after fast clicks, with one row, and another tab follows', BOTH_LINES, async () => {
     const conversation = await world.sessions.create('v1')
     const sessions = [conversation.id]
     for (const text of ['v2', 'v3', 'v4', 'v5']) sessions.push(await revise(sessions.at(-1), 0, text))

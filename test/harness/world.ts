@@ -6,6 +6,9 @@ import { createDsh, projectRoot } from './dsh.ts'
 import { sessionsOf, until } from './sessions.ts'
 import { startStubModel } from './stub-model.ts'
 
+/** Options for a test in e2e/edit, attachments or versions, which `npm test` then repeats on the stand-in for 0.2. */
+export const BOTH_LINES = { tags: ['both-lines'] }
+
 /**
  * `plugins` are further folders to install, and `rows` further rows of the profile's patch.
  * `install` replaces the usual install, which links this checkout. `line: '0.2'` puts the stand-in for 0.2 around it.
