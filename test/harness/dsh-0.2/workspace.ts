@@ -1,5 +1,6 @@
 // DSH 0.2's `workspaceRegistry`, and all that archiving sets off there.
 import { rm } from 'node:fs/promises'
+import { setImmediate as nextTask } from 'node:timers/promises'
 
 /** experimental/worktree/src/projection.ts, d885a4cb and 3a39e013. */
 export const worktreesOf = ({ events, inheritedEventCount }) =>
@@ -14,7 +15,8 @@ export function workspace(root, sessionQuery, settings) {
   const isArchived = sessionId => real.archivedSessionIds.includes(sessionId)
 
   // api/session-controller/src/archived-session-gate.ts, 3a39e013. The turn has taken its message by now.
-  root.on('agent/pre-step', async ({ agent }, next) => (isArchived(agent.id) ? { kind: 'reject' } : next()))
+  const gate = async ({ agent }, next) => (isArchived(agent.id) ? { kind: 'reject' } : next())
+  root.on('agent/pre-step', gate, { prepend: true })
 
   const reportAs = (kind, isActive) =>
     root.on('workspace/session-activity', async ({ sessionId }, next) => [
@@ -42,12 +44,14 @@ export function workspace(root, sessionQuery, settings) {
     if (held.every(({ worktree }) => worktree.path !== own.path)) await rm(own.path, { recursive: true })
   }
 
-  /** Starts a turn too late for the activity check, and lets it reach its step only once `archived` has settled. */
-  function promptBefore(archived, sessionId, text) {
+  /** Starts a turn too late for the activity check, and resolves once it has reached the gate, after `archived`. */
+  async function promptBefore(archived, sessionId, text) {
     const agent = root.agents.get(sessionId)
-    agent.ctx.on('system-prompt/assemble', (_, __, next) => archived.then(next))
+    const assembled = Promise.withResolvers()
+    agent.ctx.on('system-prompt/assemble', (_, __, next) => archived.then(next).finally(assembled.resolve))
     const content = [{ type: 'text', text }]
     agent.followup({ id: crypto.randomUUID(), role: 'user', content, source: { kind: 'user' } })
+    await assembled.promise.then(nextTask)
   }
 
   /** workspace/workspace/src/index.ts, 3a39e013. */
@@ -64,7 +68,7 @@ export function workspace(root, sessionQuery, settings) {
       const activity = await root.waterfall('workspace/session-activity', { sessionId }, async () => [])
       if (activity.length > 0 && !options?.stopActivity) throw new Error(`${sessionId} is active`)
       const archived = real.archiveSession(sessionId)
-      if (settings.promptWhileArchiving) promptBefore(archived, sessionId, settings.promptWhileArchiving)
+      if (settings.promptWhileArchiving) await promptBefore(archived, sessionId, settings.promptWhileArchiving)
       await archived
       pinned.delete(sessionId)
       if (options?.stopActivity) stopActivity(sessionId)
