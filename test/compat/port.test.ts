@@ -100,6 +100,17 @@ describe.each(['0.1', '0.2'])('the adapter for DSH %s', line => {
     expect((await port('heard')).wakes).toContain(id)
   })
 
+  it.each(['[silent]', '[hold]'])('ends in the log a turn that it stops, with %s', async tag => {
+    const { id } = await world.sessions.create()
+    await world.sessions.prompt(id, `one ${tag}`)
+    await world.request(`one ${tag}`)
+
+    await port('stop', id)
+
+    const ends = (await world.sessions.events(id)).filter(event => event.type === 'turn/end')
+    expect(ends.map(({ data }) => data.reason)).toEqual([{ kind: 'aborted', reason: { kind: 'user' } }])
+  })
+
   it('counts a background job as work, and stops it without waking its owner', async () => {
     const { id } = await world.sessions.create(inBackground('sleep 600'))
     expect(await port('isWorking', id)).toBe(true)

@@ -6,7 +6,9 @@ import { loggedQueue } from './logged-queue.ts'
 import type { Host } from './port.ts'
 
 const STOP_TIMEOUT_MS = 10_000
-const BY_USER = { kind: 'user' }
+// Node's fetch adds a `stack` to the reason that aborts it, and DSH 0.1 then cannot log the end of the turn.
+const BY_USER = Object.freeze({ kind: 'user' })
+const BY_PARENT = Object.freeze({ kind: 'parent' })
 
 export const inboxOf = (agent: Agent): Message[] => [...agent.inbox.nextStep, ...agent.inbox.nextTurn]
 
@@ -54,7 +56,7 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
 
   async function stopJobsAndChildren(agent: Agent): Promise<void> {
     const children = childrenOf(agent)
-    children.forEach(child => child.cancel({ kind: 'parent' }))
+    children.forEach(child => child.cancel(BY_PARENT))
     await Promise.all([...jobsOf(agent).map(job => killJob(agent, job.id)), ...children.map(stopJobsAndChildren)])
     if (children.length > 0) await awaitLastReports(agent, children)
     await agent.whenIdle()
