@@ -25,7 +25,7 @@ const en = {
 
   archiveOriginalHelp: 'Keep one sidebar row per conversation. The arrows on a message reach the other versions.',
   stopActivity: 'Stop running work',
-  stopActivityHelp: 'Before the original is archived, stop its turn, jobs and sub-agents.',
+  stopActivityHelp: 'Before an edit that archives, stop the turn, jobs and sub-agents of every version.',
   overrides: 'Overrides cordis.patch.yml',
   reset: 'Reset',
   archived: 'Archived originals',
@@ -65,7 +65,7 @@ const zh: typeof en = {
 
   archiveOriginalHelp: '每个对话在侧边栏只占一行，其他版本可通过消息上的箭头前往。',
   stopActivity: '停止运行中的任务',
-  stopActivityHelp: '归档原版本之前，停止它的轮次、后台任务和子智能体。',
+  stopActivityHelp: '归档原版本的编辑会先停止所有版本的轮次、后台任务和子智能体。',
   overrides: '已覆盖 cordis.patch.yml',
   reset: '重置',
   archived: '已归档的原版本',
