@@ -1,6 +1,7 @@
 import { Show, type JSX } from 'solid-js'
 import type { Result } from '../core/failure.ts'
 import type { Base } from './base.ts'
+import { Alert } from './controls.tsx'
 import { createLatest } from './latest.ts'
 
 type Panels = typeof import('./panels.ts')
@@ -26,9 +27,7 @@ export function LazyPanel(props: { base: Base; children(panels: Panels): JSX.Ele
         panels.ok ? (
           [<style>{panels.value.styles}</style>, props.children(panels.value)]
         ) : (
-          <p class="ce-error" role="alert">
-            {props.base.explain(panels)}
-          </p>
+          <Alert text={props.base.explain(panels)} />
         )
       }
     </Show>

@@ -1,5 +1,5 @@
 // The small controls, drawn to match DSH's. Its own are React components, which Solid cannot render.
-import type { JSX } from 'solid-js'
+import { Show, type JSX } from 'solid-js'
 
 const ICONS = {
   pencil: 'M9.9 2.4a1.5 1.5 0 0 1 2.1 0l1.1 1.1a1.5 1.5 0 0 1 0 2.1l-7.3 7.3-4.1.9.9-4.1zM9 14.3h5.5',
@@ -51,19 +51,23 @@ export function IconButton(props: IconButtonProps): JSX.Element {
   )
 }
 
-export function Switch(props: {
-  label: string
-  on: boolean
-  disabled?: boolean
-  onChange(on: boolean): void
-}): JSX.Element {
+export function Alert(props: { text: string | undefined }): JSX.Element {
+  return (
+    <Show when={props.text}>
+      <p class="ce-error" role="alert">
+        {props.text}
+      </p>
+    </Show>
+  )
+}
+
+export function Switch(props: { label: string; on: boolean; onChange(on: boolean): void }): JSX.Element {
   return (
     <button
       type="button"
       role="switch"
       class="ce-switch"
       aria-checked={props.on}
-      disabled={props.disabled}
       onClick={() => props.onChange(!props.on)}
     >
       {props.label}

@@ -29,6 +29,10 @@ export interface Status {
 export const preference = (status: Status, key: PreferenceKey): boolean =>
   status.config !== undefined && (status.overrides[key] ?? status.config[key])
 
+/** Whether an edit first stops the versions that work. `archive` is the editor's switch, if it was set. */
+export const stopsWork = (status: Status, archive?: boolean): boolean =>
+  (archive ?? preference(status, 'archiveOriginal')) && preference(status, 'stopActivity')
+
 export const whyEditingIsOff = (status: Status): string[] => [
   ...status.configProblems,
   ...status.missing.map(what => `DSH lacks ${what}`),

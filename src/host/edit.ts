@@ -3,7 +3,7 @@ import { excerptOf } from '../core/content.ts'
 import { findFlaw } from '../core/cut.ts'
 import type { Edit } from '../core/lineage.ts'
 import { modelAt, type Message } from '../core/log.ts'
-import { preference, type EditRequest } from '../core/protocol.ts'
+import { preference, stopsWork, type EditRequest } from '../core/protocol.ts'
 import { workingVersions, type Plugin } from './plugin.ts'
 import { prepareEdit, type PreparedEdit } from './prepare.ts'
 import { refuse } from './refusal.ts'
@@ -42,7 +42,7 @@ export async function edit(plugin: Plugin, request: EditRequest): Promise<EditRe
     if (flaw) refuse('unverified', flaw)
 
     // 5: record the queues that step 6 discards.
-    const toStop = archive && preference(status, 'stopActivity') ? workingVersions(plugin, source.id) : []
+    const toStop = stopsWork(status, archive) ? workingVersions(plugin, source.id) : []
     for (const session of toStop) holdQueue(session, await host.queueOf(session))
     if (queue.size > 0) await store.write(record(branch.id))
 

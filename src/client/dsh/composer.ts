@@ -28,3 +28,10 @@ export function composerOf(ctx: Context, line: Line, sessionId: string): Compose
     addImages: files => line.addImages(input, sessionId, files),
   }
 }
+
+/** Until the result is called. A message sent now would go to the version that the view is about to leave. */
+export function blockComposer(): () => void {
+  const seat = document.querySelector('[data-composer-seat]')
+  seat?.setAttribute('inert', '')
+  return () => seat?.removeAttribute('inert')
+}

@@ -10,18 +10,11 @@ import {
 } from 'react'
 import { createComponent, createSignal, onCleanup } from 'solid-js'
 import type { Block } from '../../core/log.ts'
+import { blockComposer } from './composer.ts'
 import { mountIsland, type OnCrash } from './island.ts'
 import type { ChatSurfaces, MessageRow, RowView } from './port.ts'
-import {
-  actionRowIn,
-  blockComposer,
-  clickedWord,
-  holdAt,
-  missingProps,
-  releaseHeight,
-  stopFollowing,
-  toMessage,
-} from './row.ts'
+import { actionRowIn, clickedWord, missingProps, toMessage } from './row.ts'
+import { holdAt, releaseHeight, stopFollowing } from './scroll.ts'
 
 export interface ShellOptions {
   Shadowed: ComponentType<any>

@@ -1,6 +1,6 @@
 import { createEffect, on, Show, type JSX } from 'solid-js'
 import type { App } from '../app.ts'
-import { Icon, IconButton, Switch } from '../controls.tsx'
+import { Alert, Icon, IconButton, Switch } from '../controls.tsx'
 import type { MessageRow } from '../dsh/port.ts'
 import { Attachments } from './Attachments.tsx'
 import { initialSelection, isComposing, isSendKey, onClickOutside, onFileDrop } from './behaviours.ts'
@@ -93,13 +93,7 @@ export function Editor(props: EditorProps): JSX.Element {
           .map(key => t(key))
           .join(' ')}
       </p>
-      <Show when={form.error()}>
-        {error => (
-          <p class="ce-error" role="alert">
-            {explain(error())}
-          </p>
-        )}
-      </Show>
+      <Show when={form.error()}>{error => <Alert text={explain(error())} />}</Show>
       <div class="ce-toolbar">
         <Show when={form.accept() !== undefined}>
           <IconButton icon="add" class="ce-add" label={t('add')} onClick={() => picker?.click()} />

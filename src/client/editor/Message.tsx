@@ -39,7 +39,9 @@ export function MessageActions(props: RowProps): JSX.Element {
           ref={pencil => pencils.set(props.row, pencil)}
           icon="pencil"
           label={t('edit')}
-          mark={!busy() && editing.drafts.get(editing.draftKey(sessionId, message().id)) ? t('hasDraft') : undefined}
+          mark={
+            !busy() && editing.drafts.get(editing.drafts.keyOf(sessionId, message().id)) ? t('hasDraft') : undefined
+          }
           disabled={busy()}
           onClick={() => editing.setOpen({ sessionId, messageId: message().id })}
         />

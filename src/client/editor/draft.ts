@@ -1,5 +1,6 @@
 import type { Attachment, ModelChoice } from '../../core/log.ts'
-import type { Upload } from '../../core/protocol.ts'
+import { keepable } from '../../core/policy.ts'
+import type { Status } from '../../core/protocol.ts'
 
 /** What the user has changed. Whatever is absent follows the message, the composer and the settings. */
 export interface Draft {
@@ -19,14 +20,12 @@ export const isChanged = ({ text, model, archive, removed, added }: Draft): bool
 export const typeOf = (file: File, imageTypes: readonly string[]): Attachment['type'] =>
   imageTypes.includes(file.type) ? 'image' : 'file'
 
-export function toUpload(file: File, type: Attachment['type']): Promise<Upload> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader()
-    reader.onerror = () => reject(reader.error)
-    reader.onload = () => {
-      const url = String(reader.result)
-      resolve({ type, name: file.name, mediaType: file.type, data: url.slice(url.lastIndexOf(',') + 1) })
-    }
-    reader.readAsDataURL(file)
-  })
-}
+/** The indexes of the attachments that an edit sends again. */
+export const keptOf = (status: Status | undefined, attachments: Attachment[], { removed }: Draft): number[] =>
+  (status?.config ? keepable(status.config, attachments) : [...attachments.keys()]).filter(
+    index => !removed?.includes(index),
+  )
+
+/** Whether the config keeps an edit from sending one of them again. */
+export const dropsAny = (status: Status | undefined, attachments: Attachment[]): boolean =>
+  keptOf(status, attachments, {}).length < attachments.length

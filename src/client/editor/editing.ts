@@ -1,12 +1,11 @@
-// Owns which message is being edited, the drafts, and a send until its version is on screen.
+// Owns which message is being edited, and a send until its version is on screen.
 import { batch, createEffect, createSignal, on, type Accessor } from 'solid-js'
 import { editContent, isAttachment, textOf } from '../../core/content.ts'
-import { failure, reasonOf, type Failure, type Result } from '../../core/failure.ts'
-import type { Edit } from '../../core/lineage.ts'
+import type { Failure, Result } from '../../core/failure.ts'
 import type { Block } from '../../core/log.ts'
-import { keepable, whyNotEditable } from '../../core/policy.ts'
+import { whyNotEditable } from '../../core/policy.ts'
 import {
-  preference,
+  stopsWork,
   whyEditingIsOff,
   type EditReply,
   type MessageRequest,
@@ -16,11 +15,12 @@ import {
 import { newId } from '../api.ts'
 import type { Base } from '../base.ts'
 import type { ClickedWord, ShownMessage } from '../dsh/port.ts'
-import { createSavedMap, type SavedMap } from '../saved-map.ts'
 import type { Unsent } from '../unsent.ts'
 import type { Conversation } from '../versions/conversation.ts'
 import type { Travel } from '../versions/travel.ts'
-import { isChanged, toUpload, typeOf, type Draft } from './draft.ts'
+import { dropsAny, isChanged, keptOf, type Draft } from './draft.ts'
+import { createDrafts, type Drafts } from './drafts.ts'
+import { postEdit } from './post.ts'
 
 export interface OpenEditor {
   sessionId: string
@@ -30,9 +30,7 @@ export interface OpenEditor {
 }
 
 export interface Editing {
-  drafts: SavedMap<Draft>
-  /** A draft follows its message into every version that inherits it, but not into the user's own fork. */
-  draftKey(sessionId: string, messageId: string): string
+  drafts: Drafts
   open: Accessor<OpenEditor | undefined>
   setOpen(editor: OpenEditor | undefined): void
   isSending(sessionId: string): boolean
@@ -40,8 +38,6 @@ export interface Editing {
   sendingContent(sessionId: string, message: ShownMessage): Block[] | undefined
   /** For one message, or with none, for the session's messages at large. */
   allows(sessionId: string, message?: ShownMessage): boolean
-  /** The indexes of the attachments that an edit sends again. */
-  keptOf(message: Pick<TypedMessage, 'attachments'>, draft: Draft): number[]
   preview(request: MessageRequest): Promise<Result<Preview>>
   send(sessionId: string, message: TypedMessage, draftKey: string): Promise<void>
   /** Opens the editor of a message that may be far above, or not loaded. */
@@ -53,39 +49,13 @@ const mayHaveArrived = (result: Result<EditReply>): boolean => !result.ok && res
 
 export function createEditing(base: Base, conversation: Conversation, travel: Travel, unsent: Unsent): Editing {
   const { dsh, ask, status, notices, explain } = base
-  const drafts = createSavedMap<Draft>('drafts')
   const [open, setOpen] = createSignal<OpenEditor>()
+  const drafts = createDrafts(conversation, messageId => open()?.messageId === messageId)
   const [sends, setSends] = createSignal<Record<string, { message: TypedMessage; draft: Draft } | undefined>>({})
 
   const isSending = (sessionId: string): boolean => sends()[sessionId] !== undefined
-  const madeBy = (requestId: string): Edit | undefined =>
-    conversation.edits().find(edit => edit.requestId === requestId)
 
   createEffect(on(dsh.shown, () => setOpen(undefined), { defer: true }))
-  // A draft whose answer was lost, with the tab or the connection, may have become a version after all.
-  // An open editor keeps it: sending it again leads to that version.
-  createEffect(() => {
-    for (const [key, { requestId }] of drafts.entries()) {
-      const made = requestId && madeBy(requestId)
-      if (made && open()?.messageId !== made.replaced.id) void drafts.set(key, undefined)
-    }
-  })
-
-  function draftKey(sessionId: string, messageId: string): string {
-    const isInherited = ([key]: [string, Draft]): boolean => {
-      const [message, session = ''] = key.split(' ')
-      return message === messageId && conversation.holds(sessionId) && conversation.holds(session)
-    }
-    const own = `${messageId} ${sessionId}`
-    return drafts.get(own) ? own : (drafts.entries().find(isInherited)?.[0] ?? own)
-  }
-
-  function keptOf({ attachments }: Pick<TypedMessage, 'attachments'>, draft: Draft): number[] {
-    const config = status()?.config
-    return (config ? keepable(config, attachments) : [...attachments.keys()]).filter(
-      index => !draft.removed?.includes(index),
-    )
-  }
 
   async function preview(request: MessageRequest): Promise<Result<Preview>> {
     const result = await ask('preview', request)
@@ -101,37 +71,9 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
     else if (editor.error) notices.show(explain(editor.error))
   }
 
-  async function post(
-    sessionId: string,
-    message: TypedMessage,
-    draft: Draft,
-    requestId: string,
-  ): Promise<Result<EditReply>> {
-    const { text, model, archive, added: files = [] } = draft
-    try {
-      const uploads = files.map(file => toUpload(file, typeOf(file, status()?.limits.mediaTypes ?? [])))
-      // With nothing to read, the request leaves before the page is redrawn.
-      const added = uploads.length > 0 ? await Promise.all(uploads) : []
-      const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
-      return await ask('edit', {
-        requestId,
-        sessionId,
-        seq: message.seq,
-        text,
-        keep: keptOf(message, draft),
-        added,
-        model,
-        archive,
-        timeZone,
-      })
-    } catch (error) {
-      return failure('attachment-refused', reasonOf(error))
-    }
-  }
-
   /** The answer may be lost although the version is known here already, and its draft gone. */
   function orKnownVersion(requestId: string, answer: Result<EditReply>): Result<EditReply> {
-    const made = mayHaveArrived(answer) && madeBy(requestId)
+    const made = mayHaveArrived(answer) && conversation.editOf(requestId)
     return made ? { ok: true, value: { sessionId: made.session, messageId: made.message.id } } : answer
   }
 
@@ -141,7 +83,7 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
     const setSend = (value: { message: TypedMessage; draft: Draft } | undefined): unknown =>
       setSends(all => ({ ...all, [sessionId]: value }))
     const release = dsh.hold(sessionId)
-    const answer = post(sessionId, message, draft, requestId)
+    const answer = postEdit(base, sessionId, message, draft, requestId)
     batch(() => {
       void drafts.set(key, { ...draft, requestId })
       setOpen(undefined)
@@ -161,12 +103,10 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
 
   return {
     drafts,
-    draftKey,
     send,
     open,
     setOpen,
     isSending,
-    keptOf,
     preview,
 
     sendingContent(sessionId, { id, content }) {
@@ -174,7 +114,7 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
       if (sent?.message.id !== id) return undefined
       return editContent(content, {
         text: sent.draft.text ?? textOf(content),
-        keep: keptOf(sent.message, sent.draft),
+        keep: keptOf(status(), sent.message.attachments, sent.draft),
         added: [],
       })
     },
@@ -203,12 +143,10 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
       if (!result.ok) return notices.show(explain(result))
       const message = result.value
       if (isSending(sessionId)) return
-      const stops =
-        message.working && preference(message.status, 'archiveOriginal') && preference(message.status, 'stopActivity')
-      const drops = keptOf(message, {}).length < message.attachments.length
-      if (stops || drops) return showEditor({ sessionId, messageId: message.id })
+      if ((message.working && stopsWork(message.status)) || dropsAny(message.status, message.attachments))
+        return showEditor({ sessionId, messageId: message.id })
       // A retry sends an empty draft, so a changed one is left aside.
-      const key = draftKey(sessionId, message.id)
+      const key = drafts.keyOf(sessionId, message.id)
       await send(sessionId, message, isChanged(drafts.get(key) ?? {}) ? `retry ${key}` : key)
     },
   }

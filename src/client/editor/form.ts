@@ -4,11 +4,11 @@ import { isAttachment, textOf } from '../../core/content.ts'
 import type { Failure } from '../../core/failure.ts'
 import type { Attachment } from '../../core/log.ts'
 import { canAdd, whyNotAttachable, whyNotSendable } from '../../core/policy.ts'
-import { preference, type PreferenceKey, type Preview, type TypedMessage } from '../../core/protocol.ts'
+import { preference, stopsWork, type Preview, type TypedMessage } from '../../core/protocol.ts'
 import type { App } from '../app.ts'
 import type { MessageRow } from '../dsh/port.ts'
 import type { TextKey } from '../text/index.ts'
-import { isChanged, typeOf, type Draft } from './draft.ts'
+import { dropsAny, isChanged, keptOf, typeOf, type Draft } from './draft.ts'
 
 export interface Form {
   /** The host's answer. The editor opens without waiting for it. */
@@ -37,7 +37,7 @@ export function createForm({ dsh, editing, status }: App, row: MessageRow, first
   const attachments = content.filter(isAttachment)
   const [preview, setPreview] = createSignal<Preview>()
   const [error, setError] = createSignal(firstError)
-  const key = editing.draftKey(row.sessionId, id)
+  const key = editing.drafts.keyOf(row.sessionId, id)
   async function refresh(): Promise<void> {
     const result = await editing.preview({ sessionId: row.sessionId, seq })
     if (result.ok) setPreview(result.value)
@@ -56,12 +56,9 @@ export function createForm({ dsh, editing, status }: App, row: MessageRow, first
   const textAsShown = createMemo(() => message().text.replace(/\r\n?/g, '\n'))
   const draft = (): Draft => editing.drafts.get(key) ?? {}
   const text = (): string => draft().text ?? textAsShown()
-  const kept = createMemo(() => editing.keptOf(message(), draft()).flatMap(index => attachments[index] ?? []))
-  const setting = (name: PreferenceKey): boolean => {
-    const now = status()
-    return now !== undefined && preference(now, name)
-  }
-  const archive = (): boolean => draft().archive ?? setting('archiveOriginal')
+  const kept = createMemo(() => keptOf(status(), attachments, draft()).flatMap(index => attachments[index] ?? []))
+  const usuallyArchives = (now = status()): boolean => now !== undefined && preference(now, 'archiveOriginal')
+  const archive = (): boolean => draft().archive ?? usuallyArchives()
   const ready = createMemo(() => !rewritten || preview() !== undefined)
 
   function change(part: Draft): void {
@@ -80,7 +77,7 @@ export function createForm({ dsh, editing, status }: App, row: MessageRow, first
     error,
     change,
     setText: value => change({ text: value === textAsShown() ? undefined : value }),
-    setArchive: value => change({ archive: value === setting('archiveOriginal') ? undefined : value }),
+    setArchive: value => change({ archive: value === usuallyArchives() ? undefined : value }),
     removeKept: attachment => change({ removed: [...(draft().removed ?? []), attachments.indexOf(attachment)] }),
     discard: () => void editing.drafts.set(key, undefined),
 
@@ -95,11 +92,12 @@ export function createForm({ dsh, editing, status }: App, row: MessageRow, first
     },
 
     consequences() {
+      const now = preview()
       const applies: [TextKey, boolean | undefined][] = [
-        [archive() && setting('stopActivity') ? 'willStop' : 'stillWorks', preview()?.working],
-        ['willDrop', editing.keptOf(message(), {}).length < attachments.length],
-        ['planIsOn', preview()?.plan],
-        ['ranTools', preview()?.ranTools],
+        [now && stopsWork(now.status, archive()) ? 'willStop' : 'stillWorks', now?.working],
+        ['willDrop', dropsAny(status(), attachments)],
+        ['planIsOn', now?.plan],
+        ['ranTools', now?.ranTools],
       ]
       return applies.filter(([, holds]) => holds).map(([line]) => line)
     },

@@ -2,6 +2,7 @@ import { createMemo, createSignal, For, Show, type JSX } from 'solid-js'
 import type { Result } from '../../core/failure.ts'
 import type { ArchivedOriginal } from '../../core/protocol.ts'
 import type { Base } from '../base.ts'
+import { Alert } from '../controls.tsx'
 import { createLatest } from '../latest.ts'
 import { createDateFormat, createPanelTranslate } from '../text/panels.ts'
 
@@ -79,11 +80,7 @@ export function ArchivedOriginals(props: { base: Base }): JSX.Element {
           {t('restoreAll')}
         </button>
       </div>
-      <Show when={error()}>
-        <p class="ce-error" role="alert">
-          {error()}
-        </p>
-      </Show>
+      <Alert text={error()} />
       <Show when={originals()?.length} fallback={<p class="ce-quiet">{t(originals() ? 'noneArchived' : 'loading')}</p>}>
         <input
           type="search"

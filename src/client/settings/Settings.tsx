@@ -2,7 +2,7 @@ import { createSignal, For, onMount, Show, type JSX } from 'solid-js'
 import type { Result } from '../../core/failure.ts'
 import { preference, PREFERENCE_KEYS, type PreferenceKey, type Status } from '../../core/protocol.ts'
 import type { Base } from '../base.ts'
-import { Switch } from '../controls.tsx'
+import { Alert, Switch } from '../controls.tsx'
 import { createPanelTranslate } from '../text/panels.ts'
 import { ArchivedOriginals } from './ArchivedOriginals.tsx'
 
@@ -59,11 +59,7 @@ export function Settings(props: { base: Base }): JSX.Element {
   return (
     <section class="ce-settings" aria-label={t('settings')}>
       <h2>{t('settings')}</h2>
-      <Show when={error()}>
-        <p class="ce-error" role="alert">
-          {error()}
-        </p>
-      </Show>
+      <Alert text={error()} />
       <Show when={status()}>
         {now => (
           <>

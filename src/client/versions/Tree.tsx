@@ -30,7 +30,13 @@ export function Tree(props: TreeProps): JSX.Element {
   )
   const isActive = (index: number): boolean => index === Math.min(active(), props.rows.length - 1)
   const items: HTMLElement[] = []
-  onMount(() => items[active()]?.scrollIntoView({ block: 'nearest' }))
+  // Of hundreds of rows, those around the active one are filled first, and the rest after they are painted.
+  const [painted, setPainted] = createSignal(false)
+  const isFilled = (index: number): boolean => painted() || Math.abs(index - active()) <= 2 * PAGE
+  onMount(() => {
+    items[active()]?.scrollIntoView({ block: 'nearest' })
+    requestAnimationFrame(() => setTimeout(() => setPainted(true)))
+  })
 
   function onKeyDown(event: KeyboardEvent, { version, depth }: TreeRow, index: number): void {
     const moves: Record<string, number> = {
@@ -72,30 +78,32 @@ export function Tree(props: TreeProps): JSX.Element {
             onKeyDown={event => onKeyDown(event, row, index())}
             onClick={() => props.onGo(row.version)}
           >
-            <span class="ce-number">
-              {row.number}/{row.of}
-            </span>
-            <span class="ce-lines">
-              <bdi>{row.version.excerpt}</bdi>
-              <span class="ce-quiet">{row.details}</span>
-            </span>
-            <Show when={props.working.includes(row.session)}>
-              <span class="ce-badge" data-working>
-                {props.t('working')}
+            <Show when={isFilled(index())}>
+              <span class="ce-number">
+                {row.number}/{row.of}
               </span>
+              <span class="ce-lines">
+                <bdi>{row.version.excerpt}</bdi>
+                <span class="ce-quiet">{row.details}</span>
+              </span>
+              <Show when={props.working.includes(row.session)}>
+                <span class="ce-badge" data-working>
+                  {props.t('working')}
+                </span>
+              </Show>
+              <Show when={row.current}>
+                <span class="ce-badge">{props.t('current')}</span>
+              </Show>
+              <label class="ce-pick" onClick={event => event.stopPropagation()}>
+                <input
+                  type="checkbox"
+                  tabindex="-1"
+                  aria-label={props.t('compare', `${row.number}/${row.of}`)}
+                  checked={props.picked.includes(row.version.id)}
+                  onChange={() => props.onPick(row.version.id)}
+                />
+              </label>
             </Show>
-            <Show when={row.current}>
-              <span class="ce-badge">{props.t('current')}</span>
-            </Show>
-            <label class="ce-pick" onClick={event => event.stopPropagation()}>
-              <input
-                type="checkbox"
-                tabindex="-1"
-                aria-label={props.t('compare', `${row.number}/${row.of}`)}
-                checked={props.picked.includes(row.version.id)}
-                onChange={() => props.onPick(row.version.id)}
-              />
-            </label>
           </div>
         )}
       </For>

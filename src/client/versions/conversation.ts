@@ -10,6 +10,7 @@ export interface Conversation {
   holds(sessionId: string): boolean
   treeOf(sessionId: string): VersionTree | undefined
   edits: Accessor<readonly Edit[]>
+  editOf(requestId: string): Edit | undefined
   load(sessionId: string): Promise<Reply | undefined>
 }
 
@@ -65,5 +66,11 @@ export function createConversation({ dsh, ask, setStatus }: Base, onOpened: (rep
   addEventListener('focus', loadShown)
   onCleanup(() => removeEventListener('focus', loadShown))
 
-  return { holds, treeOf: sessionId => (holds(sessionId) ? tree() : undefined), edits, load }
+  return {
+    holds,
+    treeOf: sessionId => (holds(sessionId) ? tree() : undefined),
+    edits,
+    editOf: requestId => edits().find(edit => edit.requestId === requestId),
+    load,
+  }
 }
