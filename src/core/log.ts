@@ -28,6 +28,7 @@ export interface ModelChoice {
 }
 
 interface EventData {
+  'agent-preset/selected': { agentPreset: string }
   'agent/inbox/spliced': { inserted: Message[] }
   'approval/policy': { policy: string }
   'assistant/chunk': object

@@ -1,6 +1,6 @@
 // DSH 0.1. Its own fork cannot cut before the first turn or inside one, so the branch is created directly.
 import { randomUUID } from 'node:crypto'
-import type { ModelChoice } from '../../core/log.ts'
+import { lastOf, type ModelChoice } from '../../core/log.ts'
 import type { Agent, Context, Line } from './line.ts'
 import type { RawEvent } from './merge-chunks.ts'
 import { buildSeed } from './seed.ts'
@@ -44,12 +44,9 @@ export function line01(root: Context): Line {
     async fork({ source, cut, model, plan, announce }) {
       const { header } = root.get('sessions').get(source.id)
       const presets = root.get('agentPresets')
-      const chosen = (source.events as readonly RawEvent[]).findLast(event => event.type === 'agent-preset/selected')
-      const agentPreset: string | undefined = (await presets?.resolve(chosen?.data.agentPreset ?? header.agentPreset))
-        ?.id
+      const chosen = lastOf(source.events, 'agent-preset/selected')?.data.agentPreset
+      const agentPreset: string | undefined = presets && (chosen ?? header.agentPreset ?? presets.defaultId)
       const sessionId = `session-${randomUUID()}`
-      await announce(sessionId)
-
       const seed = buildSeed(source.events, cut, plan)
       // The calling context owns the agent: made through the plugin's, it would die with the next config reload.
       const { agent } = await root.get('agents').create({
@@ -64,7 +61,8 @@ export function line01(root: Context): Line {
         agentOptions: { provider: model.provider, model: model.model },
         async setup(agentContext: Context) {
           useModelForFirstStep(agentContext, model)
-          await presets?.mount(agentContext, agentPreset)
+          // DSH neither lists nor stores the session before this has ended, and drops it if this fails.
+          await Promise.all([announce(sessionId), presets?.mount(agentContext, agentPreset)])
         },
       })
       const workspace = root
