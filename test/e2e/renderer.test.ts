@@ -159,7 +159,7 @@ describe('gives the official renderer back without a reload', () => {
     })
 
     await expectOfficialRendererAndOneWarning(tab, 'the prop node.id')
-    expect(await (await tab.openSettings()).getByText('the prop node.id').count()).toBe(1)
+    await (await tab.openSettings()).getByText('the prop node.id').waitFor()
   })
 
   it('when the editor throws while it is drawn', async () => {

@@ -100,7 +100,9 @@ export async function openTab(context, dsh, sessionId) {
     async openSettings() {
       await page.getByRole('button', { name: 'Settings' }).click()
       await page.getByRole('button', { name: 'Edit & Resend' }).click()
-      return page.getByRole('region', { name: 'Edit & Resend' })
+      const section = page.getByRole('region', { name: 'Edit & Resend' })
+      await section.waitFor()
+      return section
     },
   }
   return tab
