@@ -68,6 +68,36 @@ it.each([
   await check('settings')
 })
 
+it("follows DSH's language without a reload", async () => {
+  const { page, button } = await world.open(latest)
+  await page.getByRole('tab', { name: ENGLISH.versions }).waitFor()
+  await button('Settings').click()
+  async function switchLanguage(from, to) {
+    await button(from).click()
+    await page.getByRole('menu').getByText(to).click()
+  }
+
+  await switchLanguage('English', '中文')
+  await page.getByRole('tab', { name: CHINESE.versions, includeHidden: true }).waitFor()
+  await switchLanguage('中文', 'English')
+
+  await expect.poll(() => page.locator('header [role=tab]').allTextContents()).toContain(ENGLISH.versions)
+  expect(await page.getByRole('tab', { name: CHINESE.versions, includeHidden: true }).count()).toBe(0)
+})
+
+it('draws a long comparison a page at a time', async () => {
+  const lines = word => Array.from({ length: 200 }, (_, line) => `${word} ${line}\nsame ${line}\n`).join('')
+  const { id } = await world.sessions.create(lines('old'))
+  await world.edit(id, 0, lines('new'))
+  const { page, button } = await world.open(id)
+  await page.getByRole('tab', { name: 'Versions' }).click()
+  for (const name of ['Compare 1/2', 'Compare 2/2']) await page.getByRole('checkbox', { name }).click()
+
+  await expect.poll(() => page.locator('ins').count()).toBe(100)
+  await button('Show more').click()
+  expect(await page.locator('ins').count()).toBe(200)
+})
+
 it('makes a two-line edit and goes back by touch, at a size that does not zoom', async () => {
   const { id } = await world.sessions.create('one')
   const tab = await world.open(id, PHONE)

@@ -1,6 +1,6 @@
 // Registers the chat surfaces in DSH's slots.
-import { createElement, useEffect, type ComponentType, type ReactElement } from 'react'
-import { createComponent } from 'solid-js'
+import { createElement, memo, useEffect, type ComponentType, type ReactElement } from 'react'
+import { createComponent, createComputed, createRoot, onCleanup, untrack } from 'solid-js'
 import { Island, watchHandlers } from './island.ts'
 import type { ChatSurfaces } from './port.ts'
 import { ROW_KINDS, shadow } from './shadow.ts'
@@ -46,9 +46,16 @@ export function registerSurfaces(slots: any, surfaces: ChatSurfaces, options: Op
   try {
     for (const kind of ROW_KINDS)
       registrations.push(shadow(slots, kind, Shadowed => own(createShell({ ...options, Shadowed, surfaces }))))
-    registrations.push(addToList(slots, PRESENCE_SLOT, {}, own(Presence)))
+    // DSH redraws its header, and calls a label that is a function, all through a streaming reply.
+    registrations.push(addToList(slots, PRESENCE_SLOT, {}, own(memo(Presence))))
+    createRoot(end => {
+      registrations.push(end)
+      createComputed(() => {
+        const label = surfaces.versionsLabel()
+        onCleanup(untrack(() => addToList(slots, 'conversation.view', { label }, own(Versions))))
+      })
+    })
     registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(TurnActions)))
-    registrations.push(addToList(slots, 'conversation.view', { label: surfaces.versionsLabel }, own(Versions)))
     registrations.push(
       slots.onEntryError((_slot: string, entry: any, error: unknown) => ours.has(entry.component) && onCrash(error)),
     )

@@ -1,5 +1,5 @@
 // Two versions: how the prompt changed, and the replies side by side.
-import { createMemo, For, onMount, Show, type JSX } from 'solid-js'
+import { createMemo, Show, type JSX } from 'solid-js'
 import type { Result } from '../../core/failure.ts'
 import type { Exchange } from '../../core/protocol.ts'
 import type { Version } from '../../core/version-tree.ts'
@@ -8,11 +8,9 @@ import { IconButton } from '../controls.tsx'
 import { renderMarkdown } from '../dsh/markdown.ts'
 import { createLatest } from '../latest.ts'
 import type { PanelTranslate } from '../text/panels.ts'
+import { Diff } from './Diff.tsx'
 import type { TreeRow } from './Tree.tsx'
-import { wordDiff, type DiffPart } from './word-diff.ts'
-
-/** How many characters are drawn at each end of a long unchanged or changed stretch. */
-const ENDS = { same: 200, removed: 5000, added: 5000 }
+import { wordDiff } from './word-diff.ts'
 
 interface ComparisonProps {
   app: App
@@ -39,7 +37,8 @@ export function Comparison(props: ComparisonProps): JSX.Element {
   }
   const exchanges = createMemo(() => {
     const [older, newer] = results()
-    return older?.ok && newer?.ok ? { older: older.value, newer: newer.value } : undefined
+    if (!older?.ok || !newer?.ok) return undefined
+    return { older: older.value, newer: newer.value, changes: wordDiff(older.value.prompt, newer.value.prompt) }
   })
   const problem = (): string | undefined => results().flatMap(result => (result.ok ? [] : explain(result)))[0]
 
@@ -58,9 +57,9 @@ export function Comparison(props: ComparisonProps): JSX.Element {
           </p>
         }
       >
-        {({ older, newer }) => (
+        {({ older, newer, changes }) => (
           <>
-            <Diff t={t} parts={wordDiff(older.prompt, newer.prompt)} />
+            <Diff t={t} parts={changes} />
             <div class="ce-sides">
               <Side app={props.app} t={t} row={props.older} exchange={older} onGo={props.onGo} />
               <Side app={props.app} t={t} row={props.newer} exchange={newer} onGo={props.onGo} />
@@ -69,40 +68,6 @@ export function Comparison(props: ComparisonProps): JSX.Element {
         )}
       </Show>
     </section>
-  )
-}
-
-function Diff(props: { t: PanelTranslate; parts: DiffPart[] }): JSX.Element {
-  function shortened({ kind, text }: DiffPart): JSX.Element {
-    const ends = ENDS[kind]
-    if (text.length < 3 * ends) return text
-    const gap = (
-      <span class="ce-badge">{props.t(kind === 'same' ? 'unchanged' : 'omitted', text.length - 2 * ends)}</span>
-    )
-    return [text.slice(0, ends).toWellFormed(), gap, text.slice(-ends).toWellFormed()]
-  }
-  let element: HTMLElement | undefined
-  onMount(() => element?.scrollIntoView({ block: 'nearest' }))
-
-  return (
-    <>
-      <p ref={paragraph => (element = paragraph)} class="ce-diff" dir="auto">
-        <For each={props.parts}>
-          {part =>
-            part.kind === 'same' ? (
-              shortened(part)
-            ) : part.kind === 'added' ? (
-              <ins>{shortened(part)}</ins>
-            ) : (
-              <del>{shortened(part)}</del>
-            )
-          }
-        </For>
-      </p>
-      <Show when={props.parts.every(part => part.kind === 'same')}>
-        <p class="ce-quiet">{props.t('samePrompt')}</p>
-      </Show>
-    </>
   )
 }
 
