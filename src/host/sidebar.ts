@@ -9,7 +9,7 @@ export class Sidebar {
   /** By conversation: the version that was asked for last. It wins when two tabs switch at once. */
   readonly #latest = new Map<string, string>()
   /** Archived by this class since start-up, as opposed to by the user. */
-  readonly #hidden = new Set<string>()
+  readonly #archivedHere = new Set<string>()
   /** Being unarchived by this class, as opposed to by the user. */
   readonly #showing = new Set<string>()
   /** The archived sessions as last seen. */
@@ -66,10 +66,10 @@ export class Sidebar {
     try {
       const obstacle = await host.archiveObstacle(session, stays)
       if (obstacle) return obstacle
-      this.#hidden.add(session)
+      this.#archivedHere.add(session)
       await host.archive(session)
     } catch (error) {
-      this.#hidden.delete(session)
+      this.#archivedHere.delete(session)
       // A session that was deleted has no row to keep.
       if (!(await host.readLog(session))) return undefined
       report(error)
@@ -91,18 +91,22 @@ export class Sidebar {
 
   /** Where a tab that showed this session should go. Nowhere, if the user archived it. */
   movedTo(session: string): string | undefined {
-    return this.#hidden.has(session) ? this.#latest.get(this.#plugin.store.lineage.rootOf(session)) : undefined
+    return this.#archivedHere.has(session) ? this.#latest.get(this.#plugin.store.lineage.rootOf(session)) : undefined
   }
 
   async #show(session: string): Promise<void> {
-    const { host, store } = this.#plugin
+    const { host } = this.#plugin
     if (host.archivedIds().includes(session)) {
       this.#showing.add(session)
       await host.unarchive(session).finally(() => this.#showing.delete(session))
     }
     this.#archived.delete(session)
-    this.#hidden.delete(session)
-    store.set('hidden', session, false)
+    this.#hasRowAgain(session)
+  }
+
+  #hasRowAgain(session: string): void {
+    this.#archivedHere.delete(session)
+    this.#plugin.store.set('hidden', session, false)
   }
 
   /** DSH 0.2 has an Unarchive of its own. A version that comes back that way was restored by the user too. */
@@ -111,8 +115,7 @@ export class Sidebar {
     const now = new Set(host.archivedIds())
     for (const session of this.#archived) {
       if (now.has(session) || this.#showing.has(session)) continue
-      this.#hidden.delete(session)
-      store.set('hidden', session, false)
+      this.#hasRowAgain(session)
       if (store.lineage.has(session)) store.set('kept', session, true)
     }
     this.#archived = now

@@ -1,4 +1,5 @@
 // What must hold in the browser before the plugin touches the chat.
+import { offers } from '../../core/offers.ts'
 import type { Context, Line } from './line.ts'
 import { entriesFor, NODE_SLOT, ROW_KINDS } from './shadow.ts'
 import { PRESENCE_SLOT } from './surfaces.ts'
@@ -16,11 +17,7 @@ const NEEDS = [
 ]
 
 export function findMissing(ctx: Context, line: Line): string | undefined {
-  const isOffered = (path: string): boolean => {
-    const [service = '', ...keys] = path.split('.')
-    return typeof keys.reduce((owner, key) => owner?.[key], ctx.get(service)) === 'function'
-  }
-  const call = [...NEEDS, ...line.needs].find(path => !isOffered(path))
+  const call = [...NEEDS, ...line.needs].find(path => !offers(ctx, path))
   if (call) return `the service call ${call}`
 
   const slots = ctx.get('slots')
