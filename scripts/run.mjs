@@ -58,14 +58,15 @@ function ensureInstalled(what, folder, lockfile, command, args) {
 }
 
 function ensureChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
+  // The headless shell draws the same pages with a third less work.
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
   const folders = process.env.PATH.split(delimiter)
   const find = () => names.flatMap(name => folders.map(folder => join(folder, name))).find(existsSync)
   if (process.env.CHROMIUM_PATH) return
   if (!find() && process.getuid?.() === 0 && works('apt-get', '--version')) {
     say("Installing Debian's Chromium")
     run('apt-get', ['update', '-qq'])
-    run('apt-get', ['install', '-y', '-qq', 'chromium', 'fonts-noto-cjk'])
+    run('apt-get', ['install', '-y', '-qq', 'chromium-headless-shell', 'fonts-noto-cjk'])
   }
   process.env.CHROMIUM_PATH =
     find() ?? stop('Install Chromium (on Debian: sudo apt-get install chromium), or set CHROMIUM_PATH to Chrome.')
