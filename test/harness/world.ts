@@ -38,12 +38,18 @@ export function useWorld({
     /** The model request whose newest prompt is `text`, once it has come. */
     request: text => until(() => world.model.requests.findLast(request => request.prompts.at(-1) === text)),
 
+    /** Overrides the plugin's row until `applied` holds. DSH misses a write that follows another closely, so it is repeated. */
+    patchUntil: (override, applied) =>
+      until(async () => {
+        await world.dsh.writePatch(override ? [...rows, { id: 'chat-edit', ...override }] : rows)
+        return until(applied, 1000).catch(() => false)
+      }),
+
     /** Changes the plugin's config in the running DSH, until the test ends. It must differ from the one in force. */
     async configure(config) {
       const status = () => world.call('status').then(JSON.stringify, () => undefined)
       const before = await status()
-      await world.dsh.writePatch(config ? [...rows, { id: 'chat-edit', config }] : rows)
-      await until(async () => ![before, undefined].includes(await status()))
+      await world.patchUntil(config && { config }, async () => ![before, undefined].includes(await status()))
       configured = config !== undefined
     },
 
