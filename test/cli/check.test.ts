@@ -28,6 +28,14 @@ test('each error gives the file, line, column, key and what is allowed, whatever
   ])
 })
 
+test.for([
+  ['[]\n- id: chat-edit', 1, /2:1: error: the "\[\]" above ends the list/],
+  ['- id: chat-edt\n  config: {}', 1, /error: DSH skips this patch, since no row has the id "chat-edt"/],
+  ['- id: tools\n  config: [a, b]', 0, /note: no config for the row/],
+])('%j exits with %i', ([content, code, message]) => {
+  expect(check(content)).toMatchObject({ status: code, stderr: expect.stringMatching(message) })
+})
+
 test('an error behind an alias is placed at the anchor', () => {
   const { stderr } = check('- id: other\n  config: &shared\n    stopActivity: 1\n- id: chat-edit\n  config: *shared')
   expect(stderr).toBe('patch.yml:3:5: error: stopActivity: found 1. Allowed: true, false\n')

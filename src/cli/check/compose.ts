@@ -1,4 +1,5 @@
 // Applies patches by DSH's rules, to find the rows of this plugin that DSH would load.
+import { distance } from 'fastest-levenshtein'
 import { error, note, type Finding } from './finding.ts'
 import { isMapping, itemsOf, type Located } from './patch-file.ts'
 
@@ -29,7 +30,10 @@ export function compose(patches: Located[]): { rows: Row[]; findings: Finding[] 
   function create(entry: Located, parent: Row): Row {
     const [id, name] = [entry.get('id').value, entry.get('name').value]
     const row: Row = { id, name, parent, inserted: entry, isGroup: false, children: [] }
-    if (!isMapping(entry.value)) findings.push(error(entry, 'each row must be a mapping with an id and a name'))
+    // The list in the config of someone else's row need not be a list of rows.
+    const mustBeRow = parent === root || parent.inserted !== undefined
+    if (mustBeRow && !isMapping(entry.value))
+      findings.push(error(entry, 'each row must be a mapping with an id and a name'))
     if (isOurs(row) && !name) findings.push(error(entry, `an inserted row needs "name: ${PACKAGE}"`))
     if (isOurs(row)) ourIds.add(id)
     assign(row, entry)
@@ -79,7 +83,7 @@ export function compose(patches: Located[]): { rows: Row[]; findings: Finding[] 
   function override(patch: Located): void {
     const [id, name] = [patch.get('id'), patch.get('name')]
     const target = byId.get(id.value)
-    if (!target && (name.value === PACKAGE || /^(dsh.?)?chat.?edit$/i.test(String(id.value).trim()))) {
+    if (!target && (name.value === PACKAGE || resemblesOurs(id.value))) {
       const reason = id.value ? `no row has the id "${id.value}"` : 'it has no id'
       findings.push(error(id, `DSH skips this patch, since ${reason}. The plugin's row is "${ROW_ID}"`))
     } else if (!target && id.value && ourIds.has(id.value)) {
@@ -108,6 +112,14 @@ function outsideRow(id: unknown): Row {
 
 function isOurs({ id, name }: Row): boolean {
   return name === PACKAGE || id === ROW_ID
+}
+
+function resemblesOurs(id: unknown): boolean {
+  const bare = String(id)
+    .trim()
+    .toLowerCase()
+    .replace(/^dsh.?/, '')
+  return distance(bare, ROW_ID) <= 1
 }
 
 function descendants(row: Row): Row[] {

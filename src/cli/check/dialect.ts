@@ -103,6 +103,7 @@ function encodingFault(text: string): Fault | undefined {
 
 function explain(text: string, { code, message, pos }: YAMLError, offset = pos[0]): Fault {
   if (code === 'MULTIPLE_DOCS') return { offset, message: 'DSH reads one YAML document. Remove this "---"' }
+  if (/^\[\]\s*$/m.test(text.slice(0, offset))) return { offset, message: 'the "[]" above ends the list. Remove it' }
   const [line = ''] = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)
   return { offset, message: HIDDEN_CAUSES.find(([pattern]) => pattern.test(line))?.[1] ?? message }
 }
