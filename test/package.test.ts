@@ -1,8 +1,9 @@
 // What the build and the linter must hold.
 import { spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { projectRoot } from './harness/dsh.ts'
 
@@ -38,4 +39,17 @@ it.each([
   const { stdout } = spawnSync('oxlint', { cwd: folder, encoding: 'utf8' })
 
   expect(stdout).toContain('no-restricted-imports')
+})
+
+it.each(['en', 'zh'])("gives DSH 0.2's Plugins page a title, a description and an icon, in %s", language => {
+  const { resolve } = createRequire(import.meta.url)
+  const read = path => readFileSync(resolve(`dsh-chat-edit/${path}`), 'utf8')
+  const { icon, files } = JSON.parse(read('package.json'))
+
+  expect(JSON.parse(read(`locale/${language}.json`)).meta).toEqual({
+    title: expect.stringMatching(/\S/),
+    description: expect.stringMatching(/\S/),
+  })
+  expect(readFileSync(join(projectRoot, icon), 'utf8')).toMatch(/^<svg/)
+  expect(files).toEqual(expect.arrayContaining(['locale', basename(icon)]))
 })

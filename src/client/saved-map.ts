@@ -4,6 +4,8 @@ import { createSignal, untrack } from 'solid-js'
 /** A reactive map that survives a reload. It is in IndexedDB, since drafts hold files and outgrow localStorage. */
 export interface SavedMap<Value> {
   loaded: Promise<void>
+  /** Takes in what other tabs have saved, if `allowed` holds once that has been read. */
+  refresh(allowed: () => boolean): Promise<void>
   entries(): [string, Value][]
   get(key: string): Value | undefined
   /** Undefined deletes. Resolves once it is saved; where the browser will not save, it holds for this page only. */
@@ -21,8 +23,15 @@ export function createSavedMap<Value>(name: string): SavedMap<Value> {
     }
   }
 
+  const refresh: SavedMap<Value>['refresh'] = allowed =>
+    saving(async () => {
+      const saved = await entries<string, Value>(store)
+      if (allowed()) setMap(current => new Map([...current, ...saved]))
+    })
+
   return {
-    loaded: saving(async () => setMap(new Map(await entries<string, Value>(store)))),
+    loaded: refresh(() => true),
+    refresh,
     entries: () => [...map()],
     get: key => map().get(key),
     async set(key, value) {

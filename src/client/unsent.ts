@@ -58,8 +58,9 @@ export function createUnsent({ dsh, ask, t, notices }: Base): Unsent {
       const composer = dsh.composer(dsh.shown() ?? '')
       for (const [id, { to, text }] of parcels.entries()) {
         if (!composer || !inThisConversation(to)) continue
-        // Another tab of this browser may have brought it already, since DSH shares a saved draft between tabs.
-        if (composer.text() !== text) composer.appendText(text)
+        // DSH may have filled it with an earlier or later state of this text: a saved draft, which tabs share.
+        if (text.startsWith(composer.text())) composer.clearText()
+        if (!composer.text().startsWith(text)) composer.appendText(text)
         void parcels.set(id, undefined)
       }
     },

@@ -52,7 +52,7 @@ export class Sidebar {
     await host.carryPin([from, ...toHide], sessionId).catch(report)
     const there = await host.readLog(from)
     // A version that keeps its row may have been given a name of its own.
-    if (there && toHide.includes(from)) await host.carryTitle(there, here).catch(report)
+    if (there && toHide.includes(from) && !store.is('kept', sessionId)) await host.carryTitle(there, here).catch(report)
     for (const other of toHide) {
       const obstacle = await this.hide(other, sessionId)
       if (obstacle) arrival.stillVisible.push({ sessionId: other, obstacle })

@@ -121,7 +121,7 @@ describe.each(['0.1', '0.2'])('the adapter for DSH %s', line => {
     expect([await port('isWorking', id), world.model.requests]).toEqual([false, []])
   })
 
-  it("carries the user's newest title on a switch, but not from a version that keeps its row", async () => {
+  it("carries the user's newest title on a switch, but not from or to a version that keeps its row", async () => {
     const { id: first } = await world.sessions.create('one')
     const second = (await world.edit(first, 0, 'two')).value.sessionId
     await world.sessions.idle(second)
@@ -138,6 +138,9 @@ describe.each(['0.1', '0.2'])('the adapter for DSH %s', line => {
     expect(await titleAfterSwitch(second, first, false)).toBe('Older')
     expect(await titleAfterSwitch(first, second)).toBe('Newer')
     expect(await titleAfterSwitch(second, first)).toBe('Newer')
+    await world.call('restore', { sessionIds: [second] })
+    await rename(first, 'Newest')
+    expect(await titleAfterSwitch(first, second)).toBe('Newer')
   })
 
   it('archives and unarchives, and tells of each change', async () => {

@@ -85,6 +85,17 @@ it("follows DSH's language without a reload", async () => {
   expect(await page.getByRole('tab', { name: CHINESE.versions, includeHidden: true }).count()).toBe(0)
 })
 
+it('lists every row of a tree that is filled after its first paint', async () => {
+  const { id } = await world.sessions.create('version 1')
+  for (let number = 2; number <= 25; number++) await world.edit(id, 0, `version ${number}`)
+  const { page } = await world.open(id)
+
+  await page.getByRole('tab', { name: 'Versions' }).click()
+
+  await page.getByRole('treeitem', { name: /25\/25 version 25/ }).waitFor()
+  expect(await page.getByRole('checkbox').count()).toBe(25)
+})
+
 it('draws a long comparison a page at a time', async () => {
   const lines = word => Array.from({ length: 200 }, (_, line) => `${word} ${line}\nsame ${line}\n`).join('')
   const { id } = await world.sessions.create(lines('old'))

@@ -145,6 +145,25 @@ describe('sending', () => {
     await expect.poll(lastPrompts).toEqual(['one', 'two [silent]', 'two [silent]'])
   })
 
+  it('offers no Retry beside an answered message at the top of the loaded history', async () => {
+    const { tab } = await openOn(...Array.from({ length: 32 }, (_, turn) => `turn ${turn}`))
+    await tab.button('Edit message', tab.message(0)).waitFor()
+
+    expect(await tab.messages.count()).toBeLessThan(32)
+    expect(await tab.button('Retry', tab.messages).count()).toBe(0)
+  })
+
+  it('shows progress for the retry of a message that is not loaded', async () => {
+    const { tab } = await openOn('[steps 52]')
+    await tab.button('Retry').waitFor()
+    expect(await tab.messages.count()).toBe(0)
+    await tab.delay('edit')
+
+    await tab.button('Retry').click()
+
+    await tab.page.getByRole('status').getByText('Sending…').waitFor()
+  })
+
   it('says why it cannot send, keeps the draft and creates nothing', async () => {
     const { conversation, tab } = await openOn('one', 'two')
     const alert = tab.editor.getByRole('alert')

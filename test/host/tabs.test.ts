@@ -154,15 +154,18 @@ describe('two tabs', () => {
     await left.textbox.fill('a draft')
     await left.draftsSaved()
     await right.button('Cancel').click()
+    await right.page.evaluate(() => dispatchEvent(new Event('focus')))
+    await right.page.locator('[data-draft]').waitFor()
+    await left.composer.fill('later, and more')
 
     await left.edit(1, 'changed')
     await right.page.getByText('The conversation moved to this version.').waitFor()
-    await expect.poll(() => right.composer.inputValue()).toBe('later')
+    await expect.poll(() => right.composer.inputValue()).toBe('later, and more')
     await left.page.reload()
     await left.page.getByText('2/2').waitFor()
     await left.openEditor(0)
 
-    expect([await left.textbox.inputValue(), await right.composer.inputValue()]).toEqual(['a draft', 'later'])
+    expect([await left.textbox.inputValue(), await right.composer.inputValue()]).toEqual(['a draft', 'later, and more'])
   })
 
   test('that edit one message at once make two versions, and both end on the later', async () => {

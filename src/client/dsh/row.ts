@@ -14,6 +14,8 @@ export function missingProps({ node, sessionId }: any): string | undefined {
 /** The host classes a message from the whole log. This is what the loaded part of it suggests. */
 export function toMessage({ id, kind, data, location }: any): ShownMessage {
   const steering = location?.step ? location.step.step > 1 : kind === 'steering'
+  // The first loaded message has no turn if that turn's start is not loaded.
+  const opensTurn = !steering && location?.turn !== undefined
   const ending = location?.turn?.end?.data.reason.kind
   return {
     id,
@@ -21,7 +23,7 @@ export function toMessage({ id, kind, data, location }: any): ShownMessage {
     content: data.content,
     messageClass: steering ? 'steering' : location?.turn?.turn === 1 ? 'first' : 'followUp',
     rewritten: data.referenceLabels?.length > 0,
-    unanswered: !steering && ending && ['error', 'aborted', 'interrupted', 'blocked'].includes(ending),
+    unanswered: opensTurn && ending && ['error', 'aborted', 'interrupted', 'blocked'].includes(ending),
   }
 }
 

@@ -5,6 +5,7 @@ import type { App } from '../app.ts'
 import { IconButton } from '../controls.tsx'
 import type { MessageRow } from '../dsh/port.ts'
 import { Arrows } from '../versions/Arrows.tsx'
+import { isChanged } from './draft.ts'
 import type { OpenEditor } from './editing.ts'
 import { Editor } from './Editor.tsx'
 
@@ -40,7 +41,9 @@ export function MessageActions(props: RowProps): JSX.Element {
           icon="pencil"
           label={t('edit')}
           mark={
-            !busy() && editing.drafts.get(editing.drafts.keyOf(sessionId, message().id)) ? t('hasDraft') : undefined
+            !busy() && isChanged(editing.drafts.get(editing.drafts.keyOf(sessionId, message().id)) ?? {})
+              ? t('hasDraft')
+              : undefined
           }
           disabled={busy()}
           onClick={() => editing.setOpen({ sessionId, messageId: message().id })}

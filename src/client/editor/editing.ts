@@ -50,7 +50,7 @@ const mayHaveArrived = (result: Result<EditReply>): boolean => !result.ok && res
 export function createEditing(base: Base, conversation: Conversation, travel: Travel, unsent: Unsent): Editing {
   const { dsh, ask, status, notices, explain } = base
   const [open, setOpen] = createSignal<OpenEditor>()
-  const drafts = createDrafts(conversation, messageId => open()?.messageId === messageId)
+  const drafts = createDrafts(conversation, () => open()?.messageId)
   const [sends, setSends] = createSignal<Record<string, { message: TypedMessage; draft: Draft } | undefined>>({})
 
   const isSending = (sessionId: string): boolean => sends()[sessionId] !== undefined
@@ -145,6 +145,8 @@ export function createEditing(base: Base, conversation: Conversation, travel: Tr
       if (isSending(sessionId)) return
       if ((message.working && stopsWork(message.status)) || dropsAny(message.status, message.attachments))
         return showEditor({ sessionId, messageId: message.id })
+      // Its row shows the progress, and blocks the composer.
+      void dsh.loadMessage(sessionId, message.id)
       // A retry sends an empty draft, so a changed one is left aside.
       const key = drafts.keyOf(sessionId, message.id)
       await send(sessionId, message, isChanged(drafts.get(key) ?? {}) ? `retry ${key}` : key)

@@ -38,10 +38,11 @@ export function createForm({ dsh, editing, status }: App, row: MessageRow, first
   const [preview, setPreview] = createSignal<Preview>()
   const [error, setError] = createSignal(firstError)
   const key = editing.drafts.keyOf(row.sessionId, id)
+  const [obstacle, setObstacle] = createSignal<Failure>()
   async function refresh(): Promise<void> {
     const result = await editing.preview({ sessionId: row.sessionId, seq })
     if (result.ok) setPreview(result.value)
-    else setError(shown => shown ?? result)
+    setObstacle(result.ok ? undefined : result)
   }
   // What sending would do changes with the config, and when a turn starts or ends.
   createComputed(on([status, createMemo(() => dsh.isRunning(row.sessionId))], () => void refresh()))
@@ -74,7 +75,7 @@ export function createForm({ dsh, editing, status }: App, row: MessageRow, first
     text,
     kept,
     archive,
-    error,
+    error: () => error() ?? obstacle(),
     change,
     setText: value => change({ text: value === textAsShown() ? undefined : value }),
     setArchive: value => change({ archive: value === usuallyArchives() ? undefined : value }),
