@@ -40,7 +40,7 @@ demand(among(options.kinds, KINDS), `--kinds takes ${KINDS.join(', ')}.`)
 demand(among(options.lengths, [5, 100, 200, 1000]), '--turns takes 5, 100, 200, 1000.')
 demand(Number.isInteger(options.runs) && options.runs > 0, '--runs takes a whole number from 1.')
 
-// Progress goes to stderr, so that stdout is only the Markdown.
+// Progress goes to stderr, so that it stays out of the Markdown.
 const progress = text => console.error(`[${Math.round(process.uptime())} s] ${text}`)
 const report = createReport(progress)
 for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) {

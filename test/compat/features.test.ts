@@ -310,11 +310,10 @@ describe('the page', () => {
 
     // As client/ui-chat/src/client/conversation-nodes/inherited-history.ts at 3a39e013 has it drawn at each cut.
     const divider = '<div data-chat-flow-kind="inherited-history">Inherited</div>'
-    await tab.message('new').evaluate((row, html) => {
-      for (const side of ['beforebegin', 'afterend']) row.insertAdjacentHTML(side, html)
-    }, divider)
-    const dividers = await tab.page.getByText('Inherited').all()
-    expect(await Promise.all(dividers.map(each => each.isVisible()))).toEqual([false, true])
+    await tab.message('new').evaluate((row, html) => row.insertAdjacentHTML('beforebegin', html), divider)
+    expect(await tab.page.getByText('Inherited').isVisible()).toBe(false)
+    await tab.page.locator('.ce-arrows').evaluate(arrows => arrows.remove())
+    expect(await tab.page.getByText('Inherited').isVisible()).toBe(true)
   })
 })
 

@@ -87,13 +87,13 @@ it("follows DSH's language without a reload", async () => {
 
 it('lists every row of a tree that is filled after its first paint', async () => {
   const { id } = await world.sessions.create('version 1')
-  for (let number = 2; number <= 25; number++) await world.edit(id, 0, `version ${number}`)
+  for (let number = 2; number <= 35; number++) await world.edit(id, 0, `version ${number}`)
   const { page } = await world.open(id)
 
   await page.getByRole('tab', { name: 'Versions' }).click()
 
-  await page.getByRole('treeitem', { name: /25\/25 version 25/ }).waitFor()
-  expect(await page.getByRole('checkbox').count()).toBe(25)
+  await page.getByRole('treeitem', { name: /35\/35 version 35/ }).waitFor()
+  expect(await page.getByRole('checkbox').count()).toBe(35)
 })
 
 it('draws a long comparison a page at a time', async () => {

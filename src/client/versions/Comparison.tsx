@@ -82,7 +82,7 @@ function Side(props: {
   const { attachments, toolCalls, reply } = props.exchange
   const notes = (): string =>
     [
-      props.row.details,
+      props.row.details(),
       attachments.length > 0 && t('attached', attachments.join(', ')),
       toolCalls > 0 && t('toolCalls', toolCalls),
     ]

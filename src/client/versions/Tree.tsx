@@ -5,7 +5,8 @@ import type { Version } from '../../core/version-tree.ts'
 import type { PanelTranslate } from '../text/panels.ts'
 
 export interface TreeRow extends OutlineRow {
-  details: string
+  index: number
+  details(): string
 }
 
 interface TreeProps {
@@ -30,15 +31,22 @@ export function Tree(props: TreeProps): JSX.Element {
   )
   const isActive = (index: number): boolean => index === Math.min(active(), props.rows.length - 1)
   const items: HTMLElement[] = []
-  // Of hundreds of rows, those around the active one are filled first, and the rest after they are painted.
+  // Of hundreds of rows, those around the active one are drawn first, and the rest after they are painted.
   const [painted, setPainted] = createSignal(false)
-  const isFilled = (index: number): boolean => painted() || Math.abs(index - active()) <= 2 * PAGE
+  const drawn = (): TreeRow[] =>
+    painted() ? props.rows : props.rows.filter(({ index }) => Math.abs(index - active()) <= 3 * PAGE)
+  const showActive = (): void => items[active()]?.scrollIntoView({ block: 'nearest' })
   onMount(() => {
-    items[active()]?.scrollIntoView({ block: 'nearest' })
-    requestAnimationFrame(() => setTimeout(() => setPainted(true)))
+    showActive()
+    requestAnimationFrame(() =>
+      setTimeout(() => {
+        setPainted(true)
+        showActive()
+      }),
+    )
   })
 
-  function onKeyDown(event: KeyboardEvent, { version, depth }: TreeRow, index: number): void {
+  function onKeyDown(event: KeyboardEvent, { version, depth, index }: TreeRow): void {
     const moves: Record<string, number> = {
       ArrowDown: index + 1,
       ArrowUp: index - 1,
@@ -59,51 +67,49 @@ export function Tree(props: TreeProps): JSX.Element {
 
   return (
     <div class="ce-tree" role="tree" aria-label={props.t('versions')} aria-multiselectable="true">
-      <For each={props.rows}>
-        {(row, index) => (
+      <For each={drawn()}>
+        {row => (
           <div
             ref={item => {
-              items[index()] = item
+              items[row.index] = item
               // The `style` attribute would add Solid's helper for it to the script that every page loads.
               item.style.setProperty('--depth', `${row.depth}`)
             }}
             role="treeitem"
-            tabindex={isActive(index()) ? 0 : -1}
+            tabindex={isActive(row.index) ? 0 : -1}
             aria-level={row.depth + 1}
             aria-posinset={row.number}
             aria-setsize={row.of}
             aria-current={row.current}
             aria-selected={props.picked.includes(row.version.id)}
-            onFocus={() => setActive(index())}
-            onKeyDown={event => onKeyDown(event, row, index())}
+            onFocus={() => setActive(row.index)}
+            onKeyDown={event => onKeyDown(event, row)}
             onClick={() => props.onGo(row.version)}
           >
-            <Show when={isFilled(index())}>
-              <span class="ce-number">
-                {row.number}/{row.of}
+            <span class="ce-number">
+              {row.number}/{row.of}
+            </span>
+            <span class="ce-lines">
+              <bdi>{row.version.excerpt}</bdi>
+              <span class="ce-quiet">{row.details()}</span>
+            </span>
+            <Show when={props.working.includes(row.session)}>
+              <span class="ce-badge" data-working>
+                {props.t('working')}
               </span>
-              <span class="ce-lines">
-                <bdi>{row.version.excerpt}</bdi>
-                <span class="ce-quiet">{row.details}</span>
-              </span>
-              <Show when={props.working.includes(row.session)}>
-                <span class="ce-badge" data-working>
-                  {props.t('working')}
-                </span>
-              </Show>
-              <Show when={row.current}>
-                <span class="ce-badge">{props.t('current')}</span>
-              </Show>
-              <label class="ce-pick" onClick={event => event.stopPropagation()}>
-                <input
-                  type="checkbox"
-                  tabindex="-1"
-                  aria-label={props.t('compare', `${row.number}/${row.of}`)}
-                  checked={props.picked.includes(row.version.id)}
-                  onChange={() => props.onPick(row.version.id)}
-                />
-              </label>
             </Show>
+            <Show when={row.current}>
+              <span class="ce-badge">{props.t('current')}</span>
+            </Show>
+            <label class="ce-pick" onClick={event => event.stopPropagation()}>
+              <input
+                type="checkbox"
+                tabindex="-1"
+                aria-label={props.t('compare', `${row.number}/${row.of}`)}
+                checked={props.picked.includes(row.version.id)}
+                onChange={() => props.onPick(row.version.id)}
+              />
+            </label>
           </div>
         )}
       </For>

@@ -22,11 +22,12 @@ export function VersionsTab(props: { app: App; sessionId: string }): JSX.Element
 
   const rows = createMemo((): TreeRow[] => {
     const tree = conversation.treeOf(props.sessionId)
-    return (tree ? outlineOf(tree, props.sessionId) : []).map(row => {
+    return (tree ? outlineOf(tree, props.sessionId) : []).map((row, index) => {
       const { position, model, time } = row.version
       return {
         ...row,
-        details: [t('messageNumber', position + 1), model, formatDate(time)].filter(Boolean).join(' · '),
+        index,
+        details: () => [t('messageNumber', position + 1), model, formatDate(time)].filter(Boolean).join(' · '),
       }
     })
   })
