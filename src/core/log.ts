@@ -89,6 +89,12 @@ export function lastOf<Type extends EventType>(
   return events.findLast((event): event is LogEvent<Type> => event.type === type && event.seq < end)
 }
 
+/** The newest event of a type, if a log cut to `length` lacks it. */
+export function setAfter<Type extends EventType>(log: Log, type: Type, length: number): LogEvent<Type> | undefined {
+  const newest = lastOf(log, type)
+  return newest && newest.seq >= length ? newest : undefined
+}
+
 /** Whether a person typed this message, as opposed to context that DSH or a plugin added. */
 export const isTyped = (event: LogEvent): event is LogEvent<'user/message'> =>
   event.type === 'user/message' && event.data.source.kind === 'user' && typeof event.surfaceOp !== 'object'

@@ -1,4 +1,4 @@
-import { lastOf, type Log, type LogEvent } from './log.ts'
+import { lastOf, setAfter, type Log, type LogEvent } from './log.ts'
 
 /** The events whose newest values are a session's permissions. A preset's name alone is not enough: "custom" is any pair. */
 const PERMISSION_EVENTS = ['permission/preset', 'sandbox/mode', 'approval/policy'] as const
@@ -16,4 +16,4 @@ export const allowsMore = (log: Log, than: Log): boolean =>
 
 /** The permission events that a log cut to `length` needs, to have the permissions of the whole log. */
 export const permissionsSetAfter = (log: Log, length: number): LogEvent[] =>
-  PERMISSION_EVENTS.flatMap(type => lastOf(log, type) ?? []).filter(event => event.seq >= length)
+  PERMISSION_EVENTS.flatMap(type => setAfter(log, type, length) ?? [])

@@ -1,5 +1,5 @@
 // DSH 0.2.0-rc.2 to 0.2.3, written from its source. Its own fork cuts exactly, but the child inherits the inbox.
-import { lastOf, type Log, type ModelChoice } from '../../core/log.ts'
+import { lastOf, setAfter, type Log, type ModelChoice } from '../../core/log.ts'
 import { permissionsSetAfter } from '../../core/permissions.ts'
 import { planModeOf, type Agent, type Context, type Line, type SessionHeader } from './line.ts'
 
@@ -109,13 +109,13 @@ export function line02(root: Context): Line {
       modelOf(agent).select(model)
       // As DSH's own setters do. Setting the preset by name would refuse a custom pair.
       for (const { type, data } of permissionsSetAfter(source.events, cut.length)) agent.session.append(type, data)
-      const teams = lastOf(source.events, 'team/mode')
-      if (teams && teams.seq >= cut.length) agent.session.append(teams.type, teams.data)
+      const teams = setAfter(source.events, 'team/mode', cut.length)
+      if (teams) agent.session.append(teams.type, teams.data)
       const planMode = planModeOf(root, agent)
       if (planMode) planMode.set(agent, plan)
       else if (plan || lastOf(source.events, 'plan/mode')?.data.active) throw new Error('DSH lacks planMode')
-      const title = lastOf(source.events, 'session/title')
-      if (title && title.seq >= cut.length) await rename(sessionId, title.data.title)
+      const title = setAfter(source.events, 'session/title', cut.length)
+      if (title) await rename(sessionId, title.data.title)
       return agent
     },
 

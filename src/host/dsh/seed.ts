@@ -1,6 +1,6 @@
 // The events that a branch starts with on DSH 0.1.
 import type { Cut } from '../../core/cut.ts'
-import { lastOf, skim, type Log } from '../../core/log.ts'
+import { lastOf, setAfter, skim, type Log } from '../../core/log.ts'
 import { permissionsSetAfter } from '../../core/permissions.ts'
 import { KNOWN_EVENT_TYPES } from './event-types-0.1.ts'
 import { mergeChunks, type RawEvent } from './merge-chunks.ts'
@@ -26,8 +26,8 @@ export function buildSeed(log: Log, cut: Cut, plan: boolean): RawEvent[] {
   }
   for (const { type, data } of permissionsSetAfter(log, cut.length)) append(type, data)
   if (plan !== (lastOf(log, 'plan/mode', cut.length)?.data.active ?? false)) append('plan/mode', { active: plan })
-  const title = lastOf(log, 'session/title')
-  if (title && title.seq >= cut.length) {
+  const title = setAfter(log, 'session/title', cut.length)
+  if (title) {
     append('session/title', { title: title.data.title, messageSeqs: [], source: { kind: 'user' } })
   }
   return seed
