@@ -1,7 +1,7 @@
 // Steps 1 and 2 of an edit: check the request and find the cut. A refusal here has created and stopped nothing.
 import { randomUUID } from 'node:crypto'
 import { editContent, hasImage } from '../core/content.ts'
-import { modelHistory, type Message } from '../core/log.ts'
+import { modelHistory, skim, type Message } from '../core/log.ts'
 import { keepable, whyNotAttachable, whyNotSendable } from '../core/policy.ts'
 import type { EditRequest } from '../core/protocol.ts'
 import type { Plugin } from './plugin.ts'
@@ -42,9 +42,10 @@ export async function prepareEdit(plugin: Plugin, request: EditRequest): Promise
     const name =
       target.models.find(option => option.provider === model.provider && option.model === model.model)?.name ??
       model.model
-    const history = [...modelHistory(source.events.slice(0, cut.length)), ...cut.putBack]
-    if (!host.omitsHistoryImages() && history.some(({ content }) => hasImage(content)))
-      refuse('no-history-images', name)
+    if (!host.omitsHistoryImages()) {
+      const history = [...modelHistory(skim(source.events, 0, cut.length)), ...cut.putBack]
+      if (history.some(({ content }) => hasImage(content))) refuse('no-history-images', name)
+    }
     if ([...kept, ...added].some(({ type }) => type === 'image')) refuse('no-images', name)
   }
 
