@@ -6,11 +6,10 @@ import { onCleanup } from 'solid-js'
 declare const require: (id: string) => any
 
 /** DSH's renderer brings no words of its own. */
-const EN = { code: { copyLabel: 'Copy', copiedLabel: 'Copied' }, footnotes: 'Footnotes' }
-const ZH = { code: { copyLabel: '复制', copiedLabel: '已复制' }, footnotes: '脚注' }
+type Words = (key: 'copy' | 'copied' | 'footnotes') => string
 
 /** Draws a reply as the chat does, until the calling Solid scope ends. */
-export function renderMarkdown(into: HTMLElement, text: string, language: string): void {
+export function renderMarkdown(into: HTMLElement, text: string, t: Words): void {
   // Plain text stays if DSH's renderer, whose props may change, is gone or throws.
   const showPlain = (): void => {
     into.dataset.plain = ''
@@ -19,7 +18,7 @@ export function renderMarkdown(into: HTMLElement, text: string, language: string
   const root = createRoot(into)
   try {
     const { MarkdownText } = require('@deepseek-ai/dsh-client-ui-primitives')
-    const labels = language.startsWith('zh') ? ZH : EN
+    const labels = { code: { copyLabel: t('copy'), copiedLabel: t('copied') }, footnotes: t('footnotes') }
     // DSH 0.1 reads `codeLabels`, and 0.2 requires `labels`.
     const markdown = createElement(MarkdownText, { text, labels, codeLabels: labels.code })
     require('react-dom').flushSync(() => root.render(markdown))

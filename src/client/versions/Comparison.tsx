@@ -99,7 +99,7 @@ function Side(props: {
       </div>
       <p class="ce-quiet">{notes()}</p>
       <Show when={reply} fallback={<p class="ce-quiet">{t('noReply')}</p>}>
-        <div class="ce-reply" ref={element => renderMarkdown(element, reply, props.app.dsh.language())} />
+        <div class="ce-reply" ref={element => renderMarkdown(element, reply, t)} />
       </Show>
     </article>
   )
