@@ -127,8 +127,7 @@ describe.each(['0.1', '0.2'])('the adapter for DSH %s', line => {
     await world.sessions.idle(second)
     const rename = (sessionId, title) => world.dsh.api('session.rename', { sessionId, title })
     async function titleAfterSwitch(from, sessionId, archive) {
-      await world.call('reveal', { sessionId })
-      await world.call('arrive', { sessionId, from, archive })
+      await world.switchTo(sessionId, from, archive)
       return (await world.sessions.history(sessionId)).projections.values.title
     }
 

@@ -19,8 +19,7 @@ export function useStandIn() {
   }
 
   async function switchTo(sessionId, from) {
-    await world.call('reveal', { sessionId })
-    return (await world.call('arrive', { sessionId, from })).value.stillVisible.map(({ obstacle }) => obstacle)
+    return (await world.switchTo(sessionId, from)).stillVisible.map(({ obstacle }) => obstacle)
   }
 
   return {

@@ -35,6 +35,12 @@ export function useWorld({
       return world.call('edit', { requestId: crypto.randomUUID(), sessionId, seq, text, ...extra })
     },
 
+    /** Switches to a version as the browser does. Gives the arrival. */
+    async switchTo(sessionId, from, archive) {
+      await world.call('reveal', { sessionId })
+      return (await world.call('arrive', { sessionId, from, archive })).value
+    },
+
     /** The model request whose newest prompt is `text`, once it has come. */
     request: text => until(() => world.model.requests.findLast(request => request.prompts.at(-1) === text)),
 

@@ -40,7 +40,7 @@ async function expectNoTrace({ conversation, request }) {
 async function expectResendToWork({ conversation, request }) {
   const { sessionId } = (await world.call('edit', request)).value
   await world.sessions.idle(sessionId)
-  await faults.switchTo(sessionId, conversation.id)
+  await world.switchTo(sessionId, conversation.id)
   expect(faults.sent(request.text)).toEqual([['one', request.text]])
   expect(await faults.stateOf(conversation)).toEqual({
     versions: [sessionId],
@@ -108,7 +108,7 @@ describe('after DSH is killed', () => {
     await faults.tell('flush', { sessionId: conversation.id })
     await faults.restart('SIGKILL')
 
-    const { stillVisible } = await faults.switchTo(version.id, version.id)
+    const { stillVisible } = await world.switchTo(version.id, version.id)
     expect(stillVisible).toEqual([{ sessionId: conversation.id, obstacle: 'working' }])
     expect(await queueOf(conversation)).toEqual(['queued'])
   })

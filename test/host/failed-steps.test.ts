@@ -10,7 +10,7 @@ async function expectWhole(conversation, request, result) {
   expect(result).toMatchObject({ ok: true })
   const { sessionId } = result.value
   await world.sessions.idle(sessionId)
-  await faults.switchTo(sessionId, conversation.id)
+  await world.switchTo(sessionId, conversation.id)
   expect(faults.sent(request.text)).toEqual([['one', request.text]])
   expect(faults.sent('queued')).toEqual([])
   expect(await faults.stateOf(conversation)).toEqual({
@@ -139,7 +139,7 @@ describe('a repeated request id', () => {
     const request = await faults.editRequest(conversation.id)
     const { sessionId } = (await world.call('edit', request)).value
     await world.sessions.idle(sessionId)
-    await faults.switchTo(conversation.id, sessionId)
+    await world.switchTo(conversation.id, sessionId)
     expect((await faults.stateOf(conversation)).rows).toEqual([conversation.id])
 
     await world.call('edit', request)

@@ -66,7 +66,7 @@ test('unarchive restores a listed original for good, and archive hides it again'
   expect((await service('listArchived')).value[0]).toMatchObject({ sessionId: conversation.id, prompt: 'two' })
 
   await service('unarchive', conversation.id)
-  await faults.switchTo(sessionId, conversation.id)
+  await world.switchTo(sessionId, conversation.id)
   expect(await rowsOf(conversation)).toHaveLength(2)
   expect(await archivedIds()).not.toContain(conversation.id)
 

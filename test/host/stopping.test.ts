@@ -125,7 +125,7 @@ describe('an edit stops', () => {
     expect(await rowsOf(conversation)).toEqual([version.id])
     expect(requestsOf(conversation.id)).toHaveLength(before)
 
-    await faults.switchTo(conversation.id, version.id)
+    await world.switchTo(conversation.id, version.id)
     for (const sessionId of [conversation.id, version.id]) {
       const { sessionId: childId } = await startSubagent(sessionId)
       expect((await world.sessions.summary(childId)).parentSessionId).toBe(sessionId)
@@ -137,7 +137,7 @@ describe('an edit stops', () => {
     const second = await faults.editAndArrive(conversation.id, '[hold] second')
     const turn = await world.request('[hold] second')
     await world.sessions.prompt(second.id, 'queued')
-    expect((await faults.switchTo(conversation.id, second.id)).stillVisible).toEqual(working(second.id))
+    expect((await world.switchTo(conversation.id, second.id)).stillVisible).toEqual(working(second.id))
     expect(turn.aborted).toBe(false)
 
     const third = await faults.editAndArrive(conversation.id, 'third')

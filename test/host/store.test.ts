@@ -42,7 +42,7 @@ test('the sample of format 1 opens, with its versions, queues, marks and setting
     await world.dsh.api('session.create', { workspaceId: conversation.workspaceId, sessionId })
   await world.dsh.api('workspace.archiveSession', { sessionId: plain })
   await whilePluginIsOff(() => cp(join(projectRoot, 'test/fixtures/stored-format-1'), storage(), { recursive: true }))
-  await faults.switchTo(third, second)
+  await world.switchTo(third, second)
   const state = await faults.stateOf({ ...conversation, id: first })
   const { handbacks } = (await world.call('conversation', { sessionId: first })).value
 
@@ -79,7 +79,7 @@ test.for([
 
   expect(await status()).toMatchObject({ skippedRecords: skippedRecords + 1, storageProblems: [] })
   expect(await archivedIds()).toEqual(expect.arrayContaining([conversation.id, second]))
-  await faults.switchTo(second, third)
+  await world.switchTo(second, third)
   const fourth = await editAndFinish(second, 'fourth')
   await world.call('restore', { sessionIds: [conversation.id] })
 

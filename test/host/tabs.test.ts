@@ -193,7 +193,7 @@ describe('two tabs', () => {
     async function act({ edits, dice }) {
       const [from, to] = [versions.at(-1), versions[dice % versions.length]]
       if (edits) versions.push((await faults.editAndArrive(to, `[hold] ${dice}`)).id)
-      else await faults.switchTo(to, from)
+      else await world.switchTo(to, from)
     }
 
     for (const moves of await fc.sample(fc.tuple(move, move), { seed: 2, numRuns: 15, unbiased: true })) {

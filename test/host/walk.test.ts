@@ -71,7 +71,7 @@ class Walk {
   async switch(dice) {
     const from = this.here
     this.here = this.#pick(dice)
-    await faults.switchTo(this.here, from)
+    await world.switchTo(this.here, from)
   }
 
   async restore(dice) {
