@@ -43,7 +43,7 @@ export function createUnsent({ dsh, ask, t, notices }: Base): Unsent {
 
     async pack(from, to) {
       const composer = dsh.composer(from)
-      if (!composer) return
+      if (!composer || from === to) return
       if (!composer.moveAttachmentsTo(to)) notices.show(t('attachmentsStayed'))
       // Saved before it is cleared, and again if the user typed meanwhile.
       const id = newId()

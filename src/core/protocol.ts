@@ -89,8 +89,8 @@ export interface Conversation {
   status: Status
   edits: Edit[]
   handbacks: Handback[]
-  /** Where the conversation went on, if the plugin has just archived the session that was asked about. */
-  movedTo?: string
+  /** The session asked about while it has a row, or where the conversation went on if the plugin has just archived it. */
+  destination?: string
 }
 
 export interface ModelOption {

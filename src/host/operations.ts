@@ -40,7 +40,7 @@ export class Operations {
         status: statusOf(this.plugin),
         edits: this.plugin.store.lineage.editsOf(sessionId),
         handbacks: handbacks(this.plugin, sessionId),
-        movedTo: this.#sidebar.movedTo(sessionId),
+        destination: this.#sidebar.destinationOf(sessionId),
       })),
     working: ({ sessionId }) => workingVersions(this.plugin, sessionId),
     preview: request => preview(this.plugin, request),

@@ -89,9 +89,11 @@ export class Sidebar {
     if (this.#plugin.store.lineage.has(session)) this.#plugin.store.set('kept', session, true)
   }
 
-  /** Where a tab that showed this session should go. Nowhere, if the user archived it. */
-  movedTo(session: string): string | undefined {
-    return this.#archivedHere.has(session) ? this.#latest.get(this.#plugin.store.lineage.rootOf(session)) : undefined
+  /** Where a tab that wants this session should go. Nowhere, if the user archived it. */
+  destinationOf(session: string): string | undefined {
+    const { host, store } = this.#plugin
+    const to = this.#archivedHere.has(session) ? this.#latest.get(store.lineage.rootOf(session)) : session
+    return to && !host.archivedIds().includes(to) ? to : undefined
   }
 
   async #show(session: string): Promise<void> {

@@ -59,6 +59,18 @@ export async function openTab(context, dsh, sessionId) {
       return gate.resolve
     },
 
+    /** Lets the host answer the next request for a method, and runs `meanwhile` before the page gets that answer. */
+    beforeAnswer: (method, meanwhile) =>
+      page.route(
+        `**/chat-edit/${method}`,
+        async route => {
+          const response = await route.fetch()
+          await meanwhile()
+          await route.fulfill({ response })
+        },
+        { times: 1 },
+      ),
+
     /** Fires paste or drag events that carry files, given as `{ name, mediaType, data }`. */
     transfer: (target, types, ...files) =>
       target.evaluate(

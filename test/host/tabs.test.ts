@@ -142,6 +142,73 @@ describe('when a conversation is edited elsewhere', () => {
   })
 })
 
+describe('when the version that a tab is about to open is archived from elsewhere', () => {
+  /** A tab on the last of three versions, with text in its composer. */
+  async function onThirdVersion() {
+    const conversation = await world.sessions.create('v1')
+    const ids = { v1: conversation.id }
+    for (const text of ['v2', 'v3']) {
+      ids[text] = (await faults.editAndArrive(conversation.id, text)).id
+      await world.sessions.idle(ids[text])
+    }
+    const tab = await world.open(ids.v3)
+    await tab.page.getByText('3/3').waitFor()
+    await tab.composer.fill('unsent')
+
+    async function expectToEndOn(text) {
+      await tab.page.getByText('The conversation moved to this version.').waitFor()
+      await tab.reply(text).waitFor()
+      await expect.poll(() => tab.composer.inputValue()).toBe('unsent')
+      expect((await faults.stateOf(conversation)).rows).toEqual([ids[text]])
+      expect(await tab.page.getByText('That did not work').count()).toBe(0)
+    }
+    return { ids, tab, expectToEndOn }
+  }
+
+  test.each(['v1', 'v3'])('a tab that was following goes on to %s', async last => {
+    const { ids, tab, expectToEndOn } = await onThirdVersion()
+    await tab.beforeAnswer('conversation', () => world.switchTo(ids[last], ids.v2))
+
+    await world.switchTo(ids.v2, ids.v3)
+
+    await expectToEndOn(last)
+  })
+
+  test('a tab that was saving its unsent text goes on too', async () => {
+    const { ids, tab, expectToEndOn } = await onThirdVersion()
+    // A write waits for as long as an earlier transaction has requests.
+    await tab.page.evaluate(() => {
+      indexedDB.open('dsh-chat-edit-unsent').onsuccess = ({ target }) => {
+        const store = target.result.transaction('unsent', 'readwrite').objectStore('unsent')
+        const keepBusy = () => window.free || (store.count().onsuccess = keepBusy)
+        keepBusy()
+      }
+      const { transaction } = IDBDatabase.prototype
+      IDBDatabase.prototype.transaction = function (...args) {
+        window.transactions = (window.transactions ?? 0) + 1
+        return transaction.apply(this, args)
+      }
+    })
+    await tab.page.waitForFunction('window.transactions === 1')
+
+    await world.switchTo(ids.v2, ids.v3)
+    await tab.page.waitForFunction('window.transactions === 2')
+    await world.switchTo(ids.v1, ids.v2)
+    await tab.page.evaluate('window.free = true')
+
+    await expectToEndOn('v1')
+  })
+
+  test('a tab that was switching gives way to the later choice', async () => {
+    const { ids, tab, expectToEndOn } = await onThirdVersion()
+    await tab.beforeAnswer('reveal', () => world.switchTo(ids.v1, ids.v3))
+
+    await Promise.all([tab.page.waitForResponse(/chat-edit\/arrive/), tab.button('Previous version').click()])
+
+    await expectToEndOn('v1')
+  })
+})
+
 describe('two tabs', () => {
   test("of one browser neither double the composer's text nor discard each other's drafts", async () => {
     const conversation = await world.sessions.create('one', 'two')

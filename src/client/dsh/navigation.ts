@@ -19,16 +19,12 @@ export function follow<Value>(store: HostStore, select: (snapshot: any) => Value
 }
 
 /** The reply to a request and the update of DSH's lists come over different connections, in either order. */
-function until(store: HostStore, holds: (snapshot: any) => unknown): Promise<void> {
-  return new Promise((resolve, reject) => {
-    if (holds(store.getSnapshot())) return resolve()
-    const timer = setTimeout(() => (unsubscribe(), reject(new Error('DSH did not list the session'))), WAIT_MS)
-    const unsubscribe = store.subscribe(() => {
-      if (!holds(store.getSnapshot())) return
-      clearTimeout(timer)
-      unsubscribe()
-      resolve()
-    })
+function holdsWithin(ms: number, store: HostStore, holds: (snapshot: any) => unknown): Promise<boolean> {
+  return new Promise(resolve => {
+    if (holds(store.getSnapshot())) return resolve(true)
+    const end = (held: boolean): void => (unsubscribe(), resolve(held))
+    const unsubscribe = store.subscribe(() => holds(store.getSnapshot()) && end(true))
+    setTimeout(end, ms, false)
   })
 }
 
@@ -62,8 +58,37 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
   const byId = follow(sessions.list, list => list.byId)
   const archived = follow<string[]>(workspaces, list => list.archivedSessionIds)
   const hold: Dsh['hold'] = sessionId => line().retain(sessionId).release
-  let onShown: (() => void) | undefined
-  createEffect(on(shown, sessionId => sessionId && onShown?.()))
+
+  /** The session that is being opened, is on screen, or was a moment ago. */
+  let viewed: { sessionId: string } | undefined
+  let endOpening: (() => void) | undefined
+  let onArchived: ((sessionId: string) => Promise<void>) | undefined
+
+  function reportIfArchived(): void {
+    const sessionId = viewed?.sessionId
+    if (!sessionId || !archived().includes(sessionId)) return
+    viewed = undefined
+    endOpening?.()
+    void onArchived?.(sessionId).finally(hold(sessionId))
+  }
+
+  createEffect(on(archived, reportIfArchived))
+  createEffect(
+    on(shown, sessionId => {
+      if (!sessionId) return
+      endOpening?.()
+      const current = (viewed = { sessionId })
+      const release = hold(sessionId)
+      // DSH clears the screen, and 0.2 drops the composer, before it tells of an archiving. So the session is held for
+      // a moment more. Not for good: a user who went to "New session" has left it.
+      onCleanup(() =>
+        setTimeout(() => {
+          if (viewed === current) viewed = undefined
+          release()
+        }, MOMENT_MS),
+      )
+    }),
+  )
 
   return {
     sessionCount: follow(sessions.list, list => list.ids.length),
@@ -80,37 +105,12 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
       )
     },
 
-    onShownArchived(listener) {
-      // DSH clears the screen, and 0.2 drops the composer, before it tells of the change. So the session is held for a
-      // moment more. Not for good: a user who went to "New session" has left it.
-      let last: { sessionId: string } | undefined
-      createEffect(
-        on(shown, sessionId => {
-          if (!sessionId) return
-          const current = (last = { sessionId })
-          const release = hold(sessionId)
-          onCleanup(() =>
-            setTimeout(() => {
-              if (last === current) last = undefined
-              release()
-            }, MOMENT_MS),
-          )
-        }),
-      )
-      createEffect(
-        on(archived, ids => {
-          const sessionId = last?.sessionId
-          if (sessionId === undefined || !ids.includes(sessionId)) return
-          last = undefined
-          void listener(sessionId).finally(hold(sessionId))
-        }),
-      )
-    },
-
+    onShownArchived: listener => void (onArchived = listener),
     hold,
 
     async preload(sessionId) {
-      await until(sessions.list, list => list.byId[sessionId])
+      const isListed = await holdsWithin(WAIT_MS, sessions.list, list => list.byId[sessionId])
+      if (!isListed) throw new Error('DSH did not list the session')
       const { ready, release } = line().retain(sessionId)
       // A history that fails to load is DSH's to report, once the session is open.
       await ready().catch(() => {})
@@ -130,17 +130,19 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
       }
     },
 
-    whenVisible: sessionId => until(workspaces, list => !list.archivedSessionIds.includes(sessionId)),
+    whenVisible: sessionId => holdsWithin(MOMENT_MS, workspaces, list => !list.archivedSessionIds.includes(sessionId)),
 
     async open(sessionId) {
       showChatTab()
       if (shown() === sessionId) return
-      const arrived = new Promise<void>(resolve => {
-        onShown = resolve
+      await new Promise<void>(resolve => {
+        endOpening?.()
+        endOpening = resolve
         setTimeout(resolve, WAIT_MS)
+        viewed = { sessionId }
+        line().open(sessionId)
+        reportIfArchived()
       })
-      line().open(sessionId)
-      await arrived
       showChatTab()
     },
   }

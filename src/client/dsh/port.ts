@@ -73,7 +73,7 @@ export interface Dsh {
   session(sessionId: string): SessionInfo | undefined
   /** Reactive. */
   isRunning(sessionId: string): boolean
-  /** Called when DSH takes the shown session off the screen because it was archived. */
+  /** Called when the session that is shown, or being opened, is archived. DSH then leaves the screen empty. */
   onShownArchived(listener: (sessionId: string) => Promise<void>): void
 
   /** Keeps a session's history and composer loaded, until the result is called. */
@@ -82,9 +82,9 @@ export interface Dsh {
   preload(sessionId: string): Promise<() => void>
   /** Loads older history until it holds the message. */
   loadMessage(sessionId: string, messageId: string): Promise<void>
-  /** Waits until this tab knows that the session is not archived. */
-  whenVisible(sessionId: string): Promise<void>
-  /** Shows the session's chat. */
+  /** Waits a moment for this tab to know that the session is not archived. False if it still seems to be. */
+  whenVisible(sessionId: string): Promise<boolean>
+  /** Shows the session's chat, unless it is archived first. */
   open(sessionId: string): Promise<void>
 
   composer(sessionId: string): Composer | undefined

@@ -43,12 +43,19 @@ export function createTravel(
   const [landing, setLanding] = createSignal<Choice>()
   const reportFailure = (error: unknown): void => notices.show(t('failed', reasonOf(error)))
 
-  /** Runs `then` with the session's history loaded, so that opening it draws no empty frame. */
-  async function loaded(sessionId: string, alongside: Promise<unknown>, then: () => Promise<void>): Promise<void> {
+  /**
+   * Runs `then` with the session's history loaded, so that opening it draws no empty frame.
+   * False, without running it, if another tab has archived the session meanwhile.
+   */
+  async function loaded(sessionId: string, alongside: unknown, then: () => Promise<void>): Promise<boolean> {
     const [release] = await Promise.all([dsh.preload(sessionId), alongside])
     try {
-      await dsh.whenVisible(sessionId)
+      // Only the host can tell "archived again" from "this tab has not heard yet".
+      while (!(await dsh.whenVisible(sessionId))) {
+        if ((await conversation.load(sessionId))?.destination !== sessionId) return false
+      }
       await then()
+      return true
     } finally {
       release()
     }
@@ -81,15 +88,15 @@ export function createTravel(
           await dsh.loadMessage(to, step.version.id)
           if (wanted() !== step) return
           const stayed = dsh.shown() === here
-          if (to !== here) await unsent.pack(here, to)
+          await unsent.pack(here, to)
           here = to
           if (stayed) {
             await dsh.open(to)
             setLanding(step)
             await dsh.loadMessage(to, step.version.id)
           }
-          if (wanted() === step) setWanted(undefined)
         })
+        if (wanted() === step) setWanted(undefined)
       }
     } catch (error) {
       setWanted(undefined)
@@ -109,16 +116,19 @@ export function createTravel(
     }).catch(reportFailure)
   }
 
-  dsh.onShownArchived(async from => {
-    const to = (await conversation.load(from))?.movedTo
+  async function follow(from: string): Promise<void> {
+    const to = (await conversation.load(from))?.destination
     if (!to) return
-    await loaded(to, Promise.resolve(), async () => {
+    const stillThere = await loaded(to, undefined, async () => {
       if (dsh.shown() !== undefined && dsh.shown() !== from) return
       await unsent.pack(from, to)
       await dsh.open(to)
       notices.show(t('followed'))
-    }).catch(reportFailure)
-  })
+    })
+    if (!stillThere) await follow(from)
+  }
+
+  dsh.onShownArchived(from => follow(from).catch(reportFailure))
 
   return { wanted, landing, landed: () => setLanding(undefined), choose, enterBranch }
 }
