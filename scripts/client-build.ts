@@ -17,6 +17,7 @@ export const client: EnvironmentOptions = {
       preserveEntrySignatures: 'allow-extension',
       output: {
         chunkFileNames: '[name].js',
+        generatedCode: { symbols: false },
         postBanner: chunk => (chunk.isEntry ? OPEN_FACTORY : ''),
         postFooter: chunk => (chunk.isEntry ? CLOSE_FACTORY : ''),
       },

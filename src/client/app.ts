@@ -21,9 +21,9 @@ export function createApp(base: Base): App {
   const editing = createEditing(base, conversation, travel, unsent)
 
   createEffect(
-    on([base.dsh.shown, conversation.edits], ([shown]) => {
-      // While an edit moves on from a version, what was packed from it is not for it.
-      if (shown && conversation.holds(shown) && !editing.isSending(shown)) unsent.deliver(conversation.holds)
+    on([base.dsh.shown, travel.isMoving, conversation.edits], ([shown, isMoving]) => {
+      // In mid-move, the composer on screen may be the one that is being emptied.
+      if (shown && !isMoving && conversation.holds(shown)) unsent.deliver(conversation.holds)
     }),
   )
 

@@ -7,6 +7,22 @@ const { world, faults } = useFaultyWorld()
 
 const EDIT = '**/chat-edit/edit'
 
+/** Keeps a tab from saving its unsent text. A write waits for as long as an earlier transaction has requests. */
+async function holdUnsentWrites({ page }) {
+  await page.evaluate(async () => {
+    const { target } = await new Promise(resolve => (indexedDB.open('dsh-chat-edit-unsent').onsuccess = resolve))
+    const store = target.result.transaction('unsent', 'readwrite').objectStore('unsent')
+    const keepBusy = () => window.released || (store.count().onsuccess = keepBusy)
+    keepBusy()
+    const { put } = IDBObjectStore.prototype
+    IDBObjectStore.prototype.put = function (...args) {
+      window.writeBegun = true
+      return put.apply(this, args)
+    }
+  })
+  return { begun: () => page.waitForFunction('window.writeBegun'), release: () => page.evaluate('released = true') }
+}
+
 describe('when the reply to an edit is dropped', () => {
   const dropReply = route => route.fetch().then(() => route.abort())
 
@@ -176,25 +192,12 @@ describe('when the version that a tab is about to open is archived from elsewher
 
   test('a tab that was saving its unsent text goes on too', async () => {
     const { ids, tab, expectToEndOn } = await onThirdVersion()
-    // A write waits for as long as an earlier transaction has requests.
-    await tab.page.evaluate(() => {
-      indexedDB.open('dsh-chat-edit-unsent').onsuccess = ({ target }) => {
-        const store = target.result.transaction('unsent', 'readwrite').objectStore('unsent')
-        const keepBusy = () => window.free || (store.count().onsuccess = keepBusy)
-        keepBusy()
-      }
-      const { transaction } = IDBDatabase.prototype
-      IDBDatabase.prototype.transaction = function (...args) {
-        window.transactions = (window.transactions ?? 0) + 1
-        return transaction.apply(this, args)
-      }
-    })
-    await tab.page.waitForFunction('window.transactions === 1')
+    const saving = await holdUnsentWrites(tab)
 
     await world.switchTo(ids.v2, ids.v3)
-    await tab.page.waitForFunction('window.transactions === 2')
+    await saving.begun()
     await world.switchTo(ids.v1, ids.v2)
-    await tab.page.evaluate('window.free = true')
+    await saving.release()
 
     await expectToEndOn('v1')
   })
@@ -210,6 +213,23 @@ describe('when the version that a tab is about to open is archived from elsewher
 })
 
 describe('two tabs', () => {
+  test('lose no unsent text when one adds a version while the other is switching', async () => {
+    const conversation = await world.sessions.create('v1')
+    const tab = await world.open((await faults.editAndArrive(conversation.id, 'v2')).id)
+    await tab.reply('v2').waitFor()
+    await tab.composer.fill('unsent')
+    const saving = await holdUnsentWrites(tab)
+
+    await tab.button('Previous version').click()
+    await saving.begun()
+    await world.edit(conversation.id, 0, 'v3')
+    await tab.page.getByText('1/3').waitFor()
+    await saving.release()
+
+    await tab.reply('v1').waitFor()
+    await expect.poll(() => tab.composer.inputValue()).toBe('unsent')
+  })
+
   test("of one browser neither double the composer's text nor discard each other's drafts", async () => {
     const conversation = await world.sessions.create('one', 'two')
     const left = await world.open(conversation.id)

@@ -61,14 +61,15 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
 
   /** The session that is being opened, is on screen, or was a moment ago. */
   let viewed: { sessionId: string } | undefined
-  let endOpening: (() => void) | undefined
+  let endOpening = (): void => {}
   let onArchived: ((sessionId: string) => Promise<void>) | undefined
 
   function reportIfArchived(): void {
     const sessionId = viewed?.sessionId
     if (!sessionId || !archived().includes(sessionId)) return
     viewed = undefined
-    endOpening?.()
+    // Once DSH has redrawn, so that `shown` is right by then.
+    setTimeout(endOpening)
     void onArchived?.(sessionId).finally(hold(sessionId))
   }
 
@@ -76,7 +77,7 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
   createEffect(
     on(shown, sessionId => {
       if (!sessionId) return
-      endOpening?.()
+      endOpening()
       const current = (viewed = { sessionId })
       const release = hold(sessionId)
       // DSH clears the screen, and 0.2 drops the composer, before it tells of an archiving. So the session is held for
@@ -136,7 +137,7 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
       showChatTab()
       if (shown() === sessionId) return
       await new Promise<void>(resolve => {
-        endOpening?.()
+        endOpening()
         endOpening = resolve
         setTimeout(resolve, WAIT_MS)
         viewed = { sessionId }

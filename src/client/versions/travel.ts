@@ -29,6 +29,8 @@ export interface Travel {
   /** The choice whose row should now take its place and the focus, and then call `landed`. */
   landing: Accessor<Choice | undefined>
   landed(): void
+  /** While unsent text is between two composers. */
+  isMoving(): boolean
   choose(from: string, choice: Choice): Promise<void>
   /** Shows the version that an edit made, unless the user has gone elsewhere. */
   enterBranch(from: string, to: string, archive: boolean | undefined): Promise<void>
@@ -41,6 +43,7 @@ export function createTravel(
 ): Travel {
   const [wanted, setWanted] = createSignal<Choice>()
   const [landing, setLanding] = createSignal<Choice>()
+  const [moves, setMoves] = createSignal(0)
   const reportFailure = (error: unknown): void => notices.show(t('failed', reasonOf(error)))
 
   /**
@@ -58,6 +61,19 @@ export function createTravel(
       return true
     } finally {
       release()
+    }
+  }
+
+  /** Takes the unsent text along, and the view unless the user has gone elsewhere. True if the view came too. */
+  async function move(from: string, to: string, screenWasCleared?: true): Promise<boolean> {
+    setMoves(count => count + 1)
+    try {
+      await unsent.pack(from, to)
+      if (dsh.shown() ? dsh.shown() !== from : !screenWasCleared) return false
+      await dsh.open(to)
+      return dsh.shown() === to
+    } finally {
+      setMoves(count => count - 1)
     }
   }
 
@@ -87,14 +103,11 @@ export function createTravel(
         await loaded(to, reveal(to), async () => {
           await dsh.loadMessage(to, step.version.id)
           if (wanted() !== step) return
-          const stayed = dsh.shown() === here
-          await unsent.pack(here, to)
+          const isShown = await move(here, to)
           here = to
-          if (stayed) {
-            await dsh.open(to)
-            setLanding(step)
-            await dsh.loadMessage(to, step.version.id)
-          }
+          if (!isShown) return
+          setLanding(step)
+          await dsh.loadMessage(to, step.version.id)
         })
         if (wanted() === step) setWanted(undefined)
       }
@@ -109,8 +122,7 @@ export function createTravel(
   async function enterBranch(from: string, to: string, archive: boolean | undefined): Promise<void> {
     const reply = conversation.load(to)
     await loaded(to, reply, async () => {
-      await unsent.pack(from, to)
-      if (dsh.shown() === from) await dsh.open(to)
+      await move(from, to)
       if (dsh.shown() === to) void unsent.handBack((await reply)?.handbacks ?? [])
       await arrive(from, to, archive)
     }).catch(reportFailure)
@@ -120,15 +132,12 @@ export function createTravel(
     const to = (await conversation.load(from))?.destination
     if (!to) return
     const stillThere = await loaded(to, undefined, async () => {
-      if (dsh.shown() !== undefined && dsh.shown() !== from) return
-      await unsent.pack(from, to)
-      await dsh.open(to)
-      notices.show(t('followed'))
+      if (await move(from, to, true)) notices.show(t('followed'))
     })
     if (!stillThere) await follow(from)
   }
 
   dsh.onShownArchived(from => follow(from).catch(reportFailure))
 
-  return { wanted, landing, landed: () => setLanding(undefined), choose, enterBranch }
+  return { wanted, landing, landed: () => setLanding(undefined), isMoving: () => moves() > 0, choose, enterBranch }
 }
