@@ -58,7 +58,7 @@ describe('the fork', () => {
   })
 })
 
-it.each(['0.2.0', '0.2.3'])("on %s a stopped sub-agent's last report wakes nothing", async release => {
+it.each(['0.2.0', '0.2.1', '0.2.3'])("on %s a stopped sub-agent's last report wakes nothing", async release => {
   await dsh02('set', { release })
   // The tag is escaped, so that it holds the sub-agent and not its parent.
   const conversation = await world.sessions.create('[call subagent {"description":"Wait","prompt":"\\u005bhold]"}]')
@@ -69,6 +69,22 @@ it.each(['0.2.0', '0.2.3'])("on %s a stopped sub-agent's last report wakes nothi
   const branch = await revise(conversation.id, 0, 'two')
 
   expect([child.aborted, ofOriginal(), await visible(conversation)]).toEqual([true, before, [branch.id]])
+})
+
+it.each(['0.2.1', '0.2.3'])('on %s an external sub-agent keeps its row, until an edit stops it', async release => {
+  await dsh02('set', { release })
+  const conversation = await world.sessions.create('one')
+  await dsh02('startExternal', { sessionId: conversation.id })
+
+  // The run also outlasts a reload of the plugin.
+  await world.configure({ stopActivity: false })
+  const second = await revise(conversation.id, 0, 'two')
+  expect([second.obstacles, await dsh02('external')]).toEqual([['working'], [conversation.id]])
+
+  await world.configure(undefined)
+  const third = await revise(second.id, 0, 'three')
+  expect([await dsh02('external'), await visible(conversation)]).toEqual([[], [third.id]])
+  expect(world.model.requests.map(({ prompts }) => prompts)).toEqual([['one'], ['two'], ['three']])
 })
 
 describe('files', () => {

@@ -1,9 +1,11 @@
 // Whether a session works, and stopping it. DSH's own `stopActivity` is never used: it deletes schedules and does not wait.
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Message } from '../../core/log.ts'
+import { externalRuns, type ExternalRun } from './external-runs.ts'
 import type { Agent, Context, Line } from './line.ts'
 import { loggedQueue } from './logged-queue.ts'
 import type { Host } from './port.ts'
+import { parentOf } from './rows.ts'
 
 const STOP_TIMEOUT_MS = 10_000
 // Node's fetch adds a `stack` to the reason that aborts it, and DSH 0.1 then cannot log the end of the turn.
@@ -13,9 +15,6 @@ const BY_PARENT = Object.freeze({ kind: 'parent' })
 export const inboxOf = (agent: Agent): Message[] => [...agent.inbox.nextStep, ...agent.inbox.nextTurn]
 
 const typedIn = (agent: Agent): Message[] => inboxOf(agent).filter(message => message.source.kind === 'user')
-
-export const parentOf = ({ session: { header } }: Agent): string | undefined =>
-  header.origin === 'subagent' ? header.parentSession : undefined
 
 export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking' | 'queueOf' | 'stop'> {
   const loaded = (sessionId: string): Agent | undefined => root.get('agents').get(sessionId)
@@ -32,8 +31,13 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
       (job: any) => (job.ownerSession ?? job.owner) === agent.id && ['running', 'stopping'].includes(job.status),
     )
 
+  const external = externalRuns(root)
+  const externalOf = (agent: Agent): [string, ExternalRun][] => [...external].filter(([, run]) => run.row === agent.id)
+
   const works = (agent: Agent): boolean =>
-    agent.status === 'running' || typedIn(agent).length > 0 || jobsOf(agent).length > 0 || childrenOf(agent).some(works)
+    agent.status === 'running' ||
+    [typedIn, jobsOf, externalOf].some(workOf => workOf(agent).length > 0) ||
+    childrenOf(agent).some(works)
 
   async function killJob(agent: Agent, jobId: string): Promise<void> {
     const [jobs, owner] = [root.get('jobs'), line().jobOwner(agent)]
@@ -55,6 +59,10 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
   }
 
   async function stopJobsAndChildren(agent: Agent): Promise<void> {
+    // First, since the wait for the other sub-agents includes these.
+    for (const [id, { parent }] of externalOf(agent)) {
+      root.get('subagents').interrupt(id, { kind: 'user', parentSessionId: parent })
+    }
     const children = childrenOf(agent)
     children.forEach(child => child.cancel(BY_PARENT))
     await Promise.all([...jobsOf(agent).map(job => killJob(agent, job.id)), ...children.map(stopJobsAndChildren)])

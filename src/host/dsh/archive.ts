@@ -1,8 +1,8 @@
 // Archiving, and noticing when an archived session starts to work.
 import { setImmediate as nextTask } from 'node:timers/promises'
-import { parentOf } from './activity.ts'
 import type { Agent, Context } from './line.ts'
 import type { Host } from './port.ts'
+import { rowOf } from './rows.ts'
 
 export function archiving(
   ctx: Context,
@@ -21,24 +21,17 @@ export function archiving(
     return change
   }
 
-  /** The session whose sidebar row stands for an agent. */
-  function rowOf(agent: Agent): string {
-    const parent = parentOf(agent)
-    const loaded = parent && root.get('agents').get(parent)
-    return loaded ? rowOf(loaded) : (parent ?? agent.id)
-  }
-
   return {
     archive: sessionId => track(sessionId, root.get('workspaceRegistry').archiveSession(sessionId)),
     unarchive: sessionId => track(sessionId, unarchive(sessionId)),
 
     onWake(listener) {
       ctx.on('agent/status', ({ agent, status }: { agent: Agent; status: string }) => {
-        if (status === 'running') listener(rowOf(agent))
+        if (status === 'running') listener(rowOf(root, agent))
       })
       // DSH 0.2 drops the message of a step that finds its session archived, so the step waits for the row to return.
       const holdStep = async ({ agent }: { agent: Agent }, next: () => unknown): Promise<unknown> => {
-        const sessionId = rowOf(agent)
+        const sessionId = rowOf(root, agent)
         while (changes.has(sessionId)) await changes.get(sessionId)
         return next()
       }

@@ -1,13 +1,14 @@
 // The stand-in's host plugin. It outlives a reload of the plugin under test, as DSH's own services do.
 import { attachments } from './attachments.ts'
 import { sessionServices } from './sessions.ts'
+import { subagents } from './subagents.ts'
 import { workspace } from './workspace.ts'
 
 export const name = 'dsh-0.2'
 export const inject = ['agentDefaultModel', 'agents', 'apiProxy', 'attachments', 'connection', 'workspaceRegistry']
 
 const DEFAULTS = {
-  /** '0.2.0' has no `agent.model`, no worktree projection, and another call to wait for sub-agents. */
+  /** '0.2.0' has no `agent.model` and no worktree projection. It and '0.2.1' have other calls for sub-agents. */
   release: '0.2.3',
   /** Or 'forward', as in 0.1.2 to 0.1.5, or 'unattached'. */
   fork: 'exact',
@@ -23,6 +24,7 @@ export function apply(ctx) {
   const sessions = sessionServices(root, settings)
   const archive = workspace(root, sessions.sessionQuery, settings)
   const files = attachments(root)
+  const delegation = subagents(root, settings)
   const agentOf = sessionId => root.agents.get(sessionId)
 
   ctx.provide('dsh02', {
@@ -39,13 +41,7 @@ export function apply(ctx) {
         wait: (id, timeout, caller) => root.jobs.wait(id, timeout, agentOf(caller)),
       },
       get subagents() {
-        const drainChildren = (parent, ids) => root.subagents.drainContinuableChildren(parent, ids)
-        // docs/upgrade-guide/v0.2.1-rc.2/subagent-service-methods, upstream b869d73a, tells of this call's removal.
-        if (settings.release === '0.2.0') return { drainChildren }
-        // subagent/subagent/src/index.ts, 3a39e013: it resolves once each stopped child has reported.
-        const childrenOf = ({ id }) => root.agents.list().filter(({ session }) => session.header.parentSession === id)
-        const idOf = agent => agent.id
-        return { waitForTreeWork: parent => drainChildren(parent, childrenOf(parent).map(idOf)) }
+        return delegation.service()
       },
       apiProxy: undefined,
       sessionPersistence: undefined,
@@ -59,6 +55,7 @@ export function apply(ctx) {
     fork: sessions.sessionController.fork,
     ...archive.controls,
     ...files.controls,
+    ...delegation.controls,
   }
   const serve = async (method, payload) => ({ ok: true, value: (await controls[method](payload)) ?? null })
   ctx.connection.rpc.handle('/stand-in', serve, { authority: 'loopback' })

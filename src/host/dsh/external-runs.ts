@@ -1,0 +1,37 @@
+// Sub-agents that run outside DSH's process. From DSH 0.2.1 they are neither agents nor jobs, and no call lists them.
+import type { Context } from './line.ts'
+import { rowOf } from './rows.ts'
+
+export interface ExternalRun {
+  parent: string
+  /** Found at the start, since a parent that is a sub-agent may end first. */
+  row: string
+}
+
+/** By id. It is watched once, from the root, since a run can outlast a config reload. */
+let runs: ReadonlyMap<string, ExternalRun> | undefined
+
+export const externalRuns = (root: Context): ReadonlyMap<string, ExternalRun> => (runs ??= watch(root))
+
+function watch(root: Context): Map<string, ExternalRun> {
+  const running = new Map<string, ExternalRun>()
+  root.on('subagent/start', ({ id, local, parentSessionId }) => {
+    if (local) return
+    function add(parent: string): void {
+      const agent = root.get('agents').get(parent)
+      running.set(id, { parent, row: agent ? rowOf(root, agent) : parent })
+    }
+    if (parentSessionId) add(parentSessionId)
+    // 0.2.1 names the parent only by an entry in that parent's log.
+    const stopReading = root.on('session/event', (session, { type, data }) => {
+      if (type === 'subagent/catalog' && data.childId === id) add(session.id)
+    })
+    const stopWaiting = root.on('subagent/end', ended => {
+      if (ended.id !== id) return
+      running.delete(id)
+      stopReading()
+      stopWaiting()
+    })
+  })
+  return running
+}
