@@ -10,6 +10,8 @@ const CLOSE_FACTORY = 'return{name:exports.name,apply:exports.apply}}});'
 export const client: EnvironmentOptions = {
   build: {
     target: 'es2024',
+    // Terser, and then Rolldown's own minifier below. Either alone leaves the script over its 64 kB limit.
+    minify: 'terser',
     lib: { entry: 'src/client/index.tsx', formats: ['cjs'], fileName: () => 'client.js' },
     rolldownOptions: {
       external: [/^react/, /^@deepseek-ai\//],
@@ -18,6 +20,7 @@ export const client: EnvironmentOptions = {
       output: {
         chunkFileNames: '[name].js',
         generatedCode: { symbols: false },
+        minify: true,
         postBanner: chunk => (chunk.isEntry ? OPEN_FACTORY : ''),
         postFooter: chunk => (chunk.isEntry ? CLOSE_FACTORY : ''),
       },
