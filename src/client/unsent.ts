@@ -6,7 +6,7 @@ import type { Base } from './base.ts'
 import { createSavedMap } from './saved-map.ts'
 
 export interface Unsent {
-  loaded: Promise<void>
+  loaded: Promise<unknown>
   /** Takes the content out of one version's composer. Its text is saved until `deliver` finds a composer for it. */
   pack(from: string, to: string): Promise<void>
   /** Gives the composer on screen the text that was packed for its conversation. */
@@ -16,6 +16,8 @@ export interface Unsent {
 
 export function createUnsent({ dsh, ask, t, notices }: Base): Unsent {
   const parcels = createSavedMap<{ to: string; text: string }>('unsent')
+  /** By session. DSH saves a composer only while it is on screen, so it restores text that was taken out later. */
+  const staleDrafts = createSavedMap<string>('stale-drafts')
   const taken = new Set<string>()
 
   async function reattach(sessionId: string, { messages }: Handback): Promise<void> {
@@ -39,7 +41,7 @@ export function createUnsent({ dsh, ask, t, notices }: Base): Unsent {
   }
 
   return {
-    loaded: parcels.loaded,
+    loaded: Promise.all([parcels.loaded, staleDrafts.loaded]),
 
     async pack(from, to) {
       const composer = dsh.composer(from)
@@ -51,13 +53,18 @@ export function createUnsent({ dsh, ask, t, notices }: Base): Unsent {
         text = composer.text()
         await parcels.set(id, { to, text })
       }
+      if (dsh.shown() !== from && composer.text()) void staleDrafts.set(from, composer.text())
       composer.clearText()
     },
 
     deliver(inThisConversation) {
-      const composer = dsh.composer(dsh.shown() ?? '')
+      const sessionId = dsh.shown() ?? ''
+      const composer = dsh.composer(sessionId)
+      if (!composer) return
+      if (composer.text() === staleDrafts.get(sessionId)) composer.clearText()
+      void staleDrafts.set(sessionId, undefined)
       for (const [id, { to, text }] of parcels.entries()) {
-        if (!composer || !inThisConversation(to)) continue
+        if (!inThisConversation(to)) continue
         // DSH may have filled it with an earlier or later state of this text: a saved draft, which tabs share.
         if (text.startsWith(composer.text())) composer.clearText()
         if (!composer.text().startsWith(text)) composer.appendText(text)

@@ -110,7 +110,7 @@ describe('arrows', () => {
 
     await expect.poll(() => visible(conversation)).toEqual([sessions[1]])
     await Promise.all([tab.reply('v2').waitFor(), other.reply('v2').waitFor()])
-    expect(await counters(tab)).toEqual(['2/5'])
+    await expect.poll(() => counters(tab)).toEqual(['2/5'])
     await expect.poll(() => other.composer.inputValue()).toBe('typed over here')
   })
 

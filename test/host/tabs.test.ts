@@ -134,6 +134,26 @@ describe('when the tab is closed in the middle of an edit', () => {
 })
 
 describe('when a conversation is edited elsewhere', () => {
+  test('text that followed is not back in the version that it left, even after a reload', async () => {
+    const conversation = await world.sessions.create('v1')
+    const tab = await world.open(conversation.id)
+    await tab.button('Edit message').waitFor()
+    await tab.composer.fill('sent later')
+    await faults.editAndArrive(conversation.id, 'v2')
+    await tab.reply('v2').waitFor()
+    await expect.poll(() => tab.composer.inputValue()).toBe('sent later')
+    await tab.composer.press('Enter')
+    await tab.reply('sent later').waitFor()
+    await tab.page.reload()
+    await tab.page.getByText('2/2').waitFor()
+    await tab.composer.fill('unsent')
+
+    await tab.button('Previous version').click()
+
+    await tab.reply('v1').waitFor()
+    await expect.poll(() => tab.composer.inputValue()).toBe('unsent')
+  })
+
   test('a tab that shows it follows, says so and gets the queue, and one on "New session" stays', async () => {
     const conversation = await faults.busyConversation()
     const tab = await world.open(conversation.id)

@@ -140,8 +140,8 @@ export function createNavigation(ctx: Context, line: () => Line, shown: Accessor
         endOpening()
         endOpening = resolve
         setTimeout(resolve, WAIT_MS)
-        viewed = { sessionId }
         line().open(sessionId)
+        viewed = { sessionId }
         reportIfArchived()
       })
       showChatTab()

@@ -9,6 +9,8 @@ import type { TextKey } from '../text/index.ts'
 import type { Unsent } from '../unsent.ts'
 import type { Conversation } from './conversation.ts'
 
+const ROW_WAIT_MS = 15_000
+
 const OBSTACLE_TEXT: Record<Obstacle, TextKey> = {
   working: 'keptWorking',
   worktree: 'keptWorktree',
@@ -44,6 +46,8 @@ export function createTravel(
   const [wanted, setWanted] = createSignal<Choice>()
   const [landing, setLanding] = createSignal<Choice>()
   const [moves, setMoves] = createSignal(0)
+  /** The versions that DSH took off the screen, while this tab looks for where to go. */
+  const cleared = new Set<string>()
   const reportFailure = (error: unknown): void => notices.show(t('failed', reasonOf(error)))
 
   /**
@@ -53,9 +57,12 @@ export function createTravel(
   async function loaded(sessionId: string, alongside: unknown, then: () => Promise<void>): Promise<boolean> {
     const [release] = await Promise.all([dsh.preload(sessionId), alongside])
     try {
+      const deadline = Date.now() + ROW_WAIT_MS
       // Only the host can tell "archived again" from "this tab has not heard yet".
       while (!(await dsh.whenVisible(sessionId))) {
-        if ((await conversation.load(sessionId))?.destination !== sessionId) return false
+        const reply = await conversation.load(sessionId)
+        if (!reply || Date.now() > deadline) throw new Error(t('unreachable'))
+        if (reply.destination !== sessionId) return false
       }
       await then()
       return true
@@ -65,11 +72,11 @@ export function createTravel(
   }
 
   /** Takes the unsent text along, and the view unless the user has gone elsewhere. True if the view came too. */
-  async function move(from: string, to: string, screenWasCleared?: true): Promise<boolean> {
+  async function move(from: string, to: string): Promise<boolean> {
     setMoves(count => count + 1)
     try {
       await unsent.pack(from, to)
-      if (dsh.shown() ? dsh.shown() !== from : !screenWasCleared) return false
+      if (dsh.shown() ? dsh.shown() !== from : !cleared.has(from)) return false
       await dsh.open(to)
       return dsh.shown() === to
     } finally {
@@ -132,12 +139,16 @@ export function createTravel(
     const to = (await conversation.load(from))?.destination
     if (!to) return
     const stillThere = await loaded(to, undefined, async () => {
-      if (await move(from, to, true)) notices.show(t('followed'))
+      if (await move(from, to)) notices.show(t('followed'))
     })
     if (!stillThere) await follow(from)
   }
 
-  dsh.onShownArchived(from => follow(from).catch(reportFailure))
+  dsh.onShownArchived(async from => {
+    cleared.add(from)
+    await follow(from).catch(reportFailure)
+    cleared.delete(from)
+  })
 
   return { wanted, landing, landed: () => setLanding(undefined), isMoving: () => moves() > 0, choose, enterBranch }
 }
