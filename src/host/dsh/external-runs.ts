@@ -21,17 +21,24 @@ function watch(root: Context): Map<string, ExternalRun> {
       const agent = root.get('agents').get(parent)
       running.set(id, { parent, row: agent ? rowOf(root, agent) : parent })
     }
+    const stopLooking = parentSessionId ? undefined : findParent(root, id, add)
     if (parentSessionId) add(parentSessionId)
-    // 0.2.1 names the parent only by an entry in that parent's log.
-    const stopReading = root.on('session/event', (session, { type, data }) => {
-      if (type === 'subagent/catalog' && data.childId === id) add(session.id)
-    })
     const stopWaiting = root.on('subagent/end', ended => {
       if (ended.id !== id) return
       running.delete(id)
-      stopReading()
+      stopLooking?.()
       stopWaiting()
     })
   })
   return running
+}
+
+/** 0.2.1 names the parent only by an entry in that parent's log. This hears every event, so it stops once it knows. */
+function findParent(root: Context, id: string, onFound: (parent: string) => void): () => void {
+  const stop = root.on('session/event', (session, { type, data }) => {
+    if (type !== 'subagent/catalog' || data.childId !== id) return
+    stop()
+    onFound(session.id)
+  })
+  return stop
 }
