@@ -20,9 +20,7 @@ beforeAll(async () => {
   ])
   latest = id
   for (const text of ['Which colour suits the shop sign?', 'Which of these colours suits a small bakery’s logo?']) {
-    const { value } = await world.edit(latest, 1, text)
-    await world.call('arrive', { sessionId: value.sessionId, from: latest })
-    latest = value.sessionId
+    latest = (await world.editAndArrive(latest, 1, text)).id
     await world.sessions.idle(latest)
   }
   await world.call('setPreference', { key: 'stopActivity', value: true })

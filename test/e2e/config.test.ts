@@ -122,17 +122,16 @@ describe('the ready-made layers', () => {
 
 it('boots on a bad config, says what is wrong, edits nothing, and still restores an original', async () => {
   const conversation = await world.sessions.create('one')
-  const { value } = await world.edit(conversation.id, 0, 'two')
-  await world.call('arrive', { sessionId: value.sessionId, from: conversation.id })
+  const edited = await world.editAndArrive(conversation.id, 0, 'two')
   await world.configure({ archiveOrignal: false, editor: { sendKey: 'return' } })
   world.dsh.output = ''
   await world.dsh.restart()
   const problems = ['did you mean "archiveOriginal"?', 'editor.sendKey: found "return". Allowed: enter, mod-enter']
 
-  const tab = await world.open(value.sessionId)
+  const tab = await world.open(edited.id)
   await tab.page.getByText('2/2').waitFor()
   expect(await pencils(tab)).toEqual([false])
-  expect(await world.edit(value.sessionId, 0, 'three')).toMatchObject({ code: 'editing-off' })
+  expect(await world.edit(edited.id, 0, 'three')).toMatchObject({ code: 'editing-off' })
   const settings = await tab.openSettings()
   for (const problem of problems) {
     expect(world.dsh.output).toContain(problem)

@@ -10,9 +10,7 @@ async function conversationWith(title, first, ...edits) {
   await world.dsh.api('session.rename', { sessionId: conversation.id, title })
   let latest = conversation.id
   for (const text of edits) {
-    const { value } = await world.edit(latest, 0, text)
-    await world.call('arrive', { sessionId: value.sessionId, from: latest })
-    latest = value.sessionId
+    latest = (await world.editAndArrive(latest, 0, text)).id
     await world.sessions.idle(latest)
   }
   return { ...conversation, latest }

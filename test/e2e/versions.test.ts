@@ -9,10 +9,9 @@ const focused = tab => tab.page.evaluate(() => document.activeElement.ariaLabel)
 
 /** Edits as the editor does, archiving included, and gives the new session. */
 async function revise(sessionId, index, text, extra) {
-  const { value } = await world.edit(sessionId, index, text, extra)
-  await world.call('arrive', { sessionId: value.sessionId, from: sessionId, ...extra })
-  if (!text.includes('[hold]')) await world.sessions.idle(value.sessionId)
-  return value.sessionId
+  const { id } = await world.editAndArrive(sessionId, index, text, extra)
+  if (!text.includes('[hold]')) await world.sessions.idle(id)
+  return id
 }
 
 describe('arrows', () => {

@@ -35,6 +35,15 @@ export function useWorld({
       return world.call('edit', { requestId: crypto.randomUUID(), sessionId, seq, text, ...extra })
     },
 
+    /** Edits and archives as the editor does. Gives the new session as `id`, with the arrival. */
+    async editAndArrive(from, index, text, extra) {
+      const result = await world.edit(from, index, text, extra)
+      if (!result.ok) throw new Error(result.message)
+      const { sessionId } = result.value
+      const arrival = await world.call('arrive', { sessionId, from, archive: extra?.archive })
+      return { id: sessionId, ...arrival.value }
+    },
+
     /** Switches to a version as the browser does. Gives the arrival. */
     async switchTo(sessionId, from, archive) {
       await world.call('reveal', { sessionId })
