@@ -1,5 +1,5 @@
 // Brings what the user has not sent, the composer's content and a discarded queue, to the version they end on.
-import { isAttachment, textOf } from '../core/content.ts'
+import { isAttachment, textOf } from '../core/log/content.ts'
 import type { Handback } from '../core/protocol.ts'
 import { newId } from './api.ts'
 import type { Base } from './base.ts'

@@ -1,7 +1,7 @@
 // What the config and the limits allow. The host enforces these rules; the browser asks them to draw itself.
 import type { Config } from './config.ts'
 import { failure, type Failure } from './failure.ts'
-import type { Attachment } from './log.ts'
+import type { Attachment } from './log/log.ts'
 
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024
 

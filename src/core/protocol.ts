@@ -1,7 +1,7 @@
 // What the browser asks the host, and what the host answers.
 import type { Config } from './config.ts'
 import type { Edit } from './lineage.ts'
-import type { Attachment, Block, ModelChoice } from './log.ts'
+import type { Attachment, Block, ModelChoice } from './log/log.ts'
 import type { AttachmentLimits } from './policy.ts'
 
 export const PREFERENCE_KEYS = ['archiveOriginal', 'stopActivity'] as const

@@ -1,8 +1,8 @@
 // One edit, in the seven steps of docs/architecture.md. The caller holds the conversation's lock.
-import { excerptOf } from '../core/content.ts'
-import { findFlaw } from '../core/cut.ts'
+import { excerptOf } from '../core/log/content.ts'
+import { findFlaw } from '../core/log/cut.ts'
 import type { Edit } from '../core/lineage.ts'
-import { modelAt, type Message } from '../core/log.ts'
+import { modelAt, type Message } from '../core/log/log.ts'
 import { preference, stopsWork, type EditRequest } from '../core/protocol.ts'
 import { workingVersions, type Plugin } from './plugin.ts'
 import { prepareEdit, type PreparedEdit } from './prepare.ts'

@@ -1,7 +1,7 @@
 // Steps 1 and 2 of an edit: check the request and find the cut. A refusal here has created and stopped nothing.
 import { randomUUID } from 'node:crypto'
-import { editContent, hasImage } from '../core/content.ts'
-import { modelHistory, skim, type Message } from '../core/log.ts'
+import { editContent, hasImage } from '../core/log/content.ts'
+import { modelHistory, skim, type Message } from '../core/log/log.ts'
 import { keepable, whyNotAttachable, whyNotSendable } from '../core/policy.ts'
 import type { EditRequest } from '../core/protocol.ts'
 import type { Plugin } from './plugin.ts'

@@ -1,9 +1,9 @@
 // The answers that change nothing.
-import { textOf } from '../core/content.ts'
-import { restOfTurn, skim } from '../core/log.ts'
-import { outlineOf } from '../core/outline.ts'
+import { textOf } from '../core/log/content.ts'
+import { restOfTurn, skim } from '../core/log/log.ts'
+import { outlineOf } from '../core/versions/outline.ts'
 import type { ArchivedOriginal, Exchange, Handback, MessageRequest, Preview } from '../core/protocol.ts'
-import { VersionTree } from '../core/version-tree.ts'
+import { VersionTree } from '../core/versions/tree.ts'
 import type { ListedVersion } from './chat-edit.ts'
 import { workingVersions, type Plugin } from './plugin.ts'
 import { findEditable, findTarget } from './target.ts'

@@ -1,7 +1,7 @@
 // How an edit is stored. Every later release must read this format; test/fixtures/stored-format-1 is a sample of it.
 import type { ValidateFunction } from 'ajv'
 import type { Edit } from '../core/lineage.ts'
-import type { Block } from '../core/log.ts'
+import type { Block } from '../core/log/log.ts'
 import { ajv, id, index, listOf, shape, text } from './shape.ts'
 
 /** A queued message that an edit is about to discard, or has discarded. */

@@ -1,5 +1,5 @@
 // Ends an edit that did not reach its last step: after a failure, or at start-up after a crash.
-import { hasMessage, isTyped } from '../core/log.ts'
+import { hasMessage, isTyped } from '../core/log/log.ts'
 import type { Host } from './dsh/port.ts'
 import type { Plugin } from './plugin.ts'
 import { report } from './refusal.ts'

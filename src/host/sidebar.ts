@@ -1,5 +1,5 @@
 // Owns which versions of a conversation have a sidebar row.
-import { allowsMore } from '../core/permissions.ts'
+import { allowsMore } from '../core/log/permissions.ts'
 import { preference, type Arrival, type ArrivalRequest, type Obstacle } from '../core/protocol.ts'
 import { statusOf, type Plugin } from './plugin.ts'
 import { refuse, report } from './refusal.ts'

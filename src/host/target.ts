@@ -1,8 +1,8 @@
 // Finds the message that a request names, and decides whether it may be edited.
 import type { Config } from '../core/config.ts'
-import { isAttachment, textOf } from '../core/content.ts'
-import { findCut, type Cut } from '../core/cut.ts'
-import { isTyped, lastOf, promptOfReply, skim, type Log } from '../core/log.ts'
+import { isAttachment, textOf } from '../core/log/content.ts'
+import { findCut, type Cut } from '../core/log/cut.ts'
+import { isTyped, lastOf, promptOfReply, skim, type Log } from '../core/log/log.ts'
 import { whyNotEditable } from '../core/policy.ts'
 import { whyEditingIsOff, type MessageRequest, type Status, type TypedMessage } from '../core/protocol.ts'
 import type { ComposerSettings, Host, SessionLog } from './dsh/port.ts'

@@ -1,5 +1,5 @@
 // A DSH plugin that lets a test call the host's port directly, through whichever adapter the host calls for.
-import { findCut } from '../../src/core/cut.ts'
+import { findCut } from '../../src/core/log/cut.ts'
 import { connect } from '../../src/host/dsh/index.ts'
 import { present } from '../harness/dsh-0.2/host-context.ts'
 

@@ -1,7 +1,7 @@
 // What src/host/dsh/port.ts promises. It runs once for each adapter.
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { isTyped } from '../../src/core/log.ts'
+import { isTyped } from '../../src/core/log/log.ts'
 import { TEXT_MODEL, VISION_MODEL } from '../harness/dsh.ts'
 import { RED } from '../harness/images.ts'
 import { useWorld } from '../harness/world.ts'

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { parseConfig } from '../../src/core/config.ts'
 import { keepable, MAX_TEXT_BYTES, whyNotAttachable, whyNotSendable } from '../../src/core/policy.ts'
-import { image } from './logs.ts'
+import { image } from './log/logs.ts'
 
 const configWith = attachments => parseConfig({ attachments }).config
 const limits = {

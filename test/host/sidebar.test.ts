@@ -4,7 +4,7 @@ import { expect, it } from 'vitest'
 import { parseConfig } from '../../src/core/config.ts'
 import { Sidebar } from '../../src/host/sidebar.ts'
 import { Store } from '../../src/host/store.ts'
-import { createConversation, histories, SEEDED } from '../core/conversation.ts'
+import { createConversation, histories, SEEDED } from '../core/versions/conversation.ts'
 
 async function createPlugin(archived, working) {
   const table = { entries: () => [], put: async () => {}, delete: async () => {} }

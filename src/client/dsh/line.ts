@@ -1,5 +1,5 @@
 // What differs between DSH lines in the browser.
-import type { AttachmentRef } from '../../core/log.ts'
+import type { AttachmentRef } from '../../core/log/log.ts'
 
 /** A Cordis context. DSH's services are untyped here, since its client packages change without notice. */
 export interface Context {

@@ -1,6 +1,6 @@
 // Everything that the browser half needs from DSH. The rest of this folder provides it for each DSH line.
 import type { Accessor, Component } from 'solid-js'
-import type { Attachment, Block } from '../../core/log.ts'
+import type { Attachment, Block } from '../../core/log/log.ts'
 import type { MessageClass } from '../../core/policy.ts'
 
 /** A typed message, as far as the transcript knows it. */

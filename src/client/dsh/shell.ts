@@ -9,7 +9,7 @@ import {
   type ReactElement,
 } from 'react'
 import { createComponent, createSignal, onCleanup } from 'solid-js'
-import type { Block } from '../../core/log.ts'
+import type { Block } from '../../core/log/log.ts'
 import { blockComposer } from './composer.ts'
 import { mountIsland, type OnCrash } from './island.ts'
 import type { ChatSurfaces, MessageRow, RowView } from './port.ts'

@@ -1,5 +1,5 @@
 import { For, onCleanup, Show, type JSX } from 'solid-js'
-import type { Attachment } from '../../core/log.ts'
+import type { Attachment } from '../../core/log/log.ts'
 import type { App } from '../app.ts'
 import { IconButton } from '../controls.tsx'
 import { createLatest } from '../latest.ts'

@@ -1,5 +1,5 @@
 import { createMemo, For, type JSX } from 'solid-js'
-import type { ModelChoice } from '../../core/log.ts'
+import type { ModelChoice } from '../../core/log/log.ts'
 import type { ModelOption } from '../../core/protocol.ts'
 
 interface ModelSelectProps {

@@ -1,4 +1,4 @@
-import type { Attachment, ModelChoice } from '../../core/log.ts'
+import type { Attachment, ModelChoice } from '../../core/log/log.ts'
 import { keepable } from '../../core/policy.ts'
 import type { Status } from '../../core/protocol.ts'
 

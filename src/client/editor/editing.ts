@@ -1,8 +1,8 @@
 // Owns which message is being edited, and a send until its version is on screen.
 import { batch, createEffect, createSignal, on, type Accessor } from 'solid-js'
-import { editContent, isAttachment, textOf } from '../../core/content.ts'
+import { editContent, isAttachment, textOf } from '../../core/log/content.ts'
 import type { Failure, Result } from '../../core/failure.ts'
-import type { Block } from '../../core/log.ts'
+import type { Block } from '../../core/log/log.ts'
 import { whyNotEditable } from '../../core/policy.ts'
 import {
   stopsWork,

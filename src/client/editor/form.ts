@@ -1,8 +1,8 @@
 // The state of one open editor: the message, the draft on top of it, and what sending would do.
 import { createComputed, createMemo, createSignal, on, type Accessor } from 'solid-js'
-import { isAttachment, textOf } from '../../core/content.ts'
+import { isAttachment, textOf } from '../../core/log/content.ts'
 import type { Failure } from '../../core/failure.ts'
-import type { Attachment } from '../../core/log.ts'
+import type { Attachment } from '../../core/log/log.ts'
 import { canAdd, whyNotAttachable, whyNotSendable } from '../../core/policy.ts'
 import { preference, stopsWork, type Preview, type TypedMessage } from '../../core/protocol.ts'
 import type { App } from '../app.ts'

@@ -1,6 +1,6 @@
 // Turns a draft into the request for an edit.
 import { failure, reasonOf, type Result } from '../../core/failure.ts'
-import type { Attachment } from '../../core/log.ts'
+import type { Attachment } from '../../core/log/log.ts'
 import type { EditReply, TypedMessage, Upload } from '../../core/protocol.ts'
 import type { Base } from '../base.ts'
 import { keptOf, typeOf, type Draft } from './draft.ts'

@@ -1,5 +1,5 @@
 import { createEffect, Show, type JSX } from 'solid-js'
-import type { Version } from '../../core/version-tree.ts'
+import type { Version } from '../../core/versions/tree.ts'
 import type { App } from '../app.ts'
 import { IconButton } from '../controls.tsx'
 import type { MessageRow } from '../dsh/port.ts'

@@ -2,7 +2,7 @@
 import { createMemo, Show, type JSX } from 'solid-js'
 import type { Result } from '../../core/failure.ts'
 import type { Exchange } from '../../core/protocol.ts'
-import type { Version } from '../../core/version-tree.ts'
+import type { Version } from '../../core/versions/tree.ts'
 import type { App } from '../app.ts'
 import { IconButton } from '../controls.tsx'
 import { renderMarkdown } from '../dsh/markdown.ts'

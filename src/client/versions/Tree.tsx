@@ -1,7 +1,7 @@
 // The conversation's versions as a tree with one tab stop.
 import { createSignal, For, onMount, Show, type JSX } from 'solid-js'
-import type { OutlineRow } from '../../core/outline.ts'
-import type { Version } from '../../core/version-tree.ts'
+import type { OutlineRow } from '../../core/versions/outline.ts'
+import type { Version } from '../../core/versions/tree.ts'
 import type { PanelTranslate } from '../text/panels.ts'
 
 export interface TreeRow extends OutlineRow {

@@ -1,6 +1,6 @@
 import { createMemo, createSignal, Show, type JSX } from 'solid-js'
-import { outlineOf } from '../../core/outline.ts'
-import type { Version } from '../../core/version-tree.ts'
+import { outlineOf } from '../../core/versions/outline.ts'
+import type { Version } from '../../core/versions/tree.ts'
 import type { App } from '../app.ts'
 import { createLatest } from '../latest.ts'
 import { createDateFormat, createPanelTranslate } from '../text/panels.ts'

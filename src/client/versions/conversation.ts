@@ -2,7 +2,7 @@
 import { createEffect, createMemo, createSignal, on, onCleanup, type Accessor } from 'solid-js'
 import type { Edit } from '../../core/lineage.ts'
 import type { Conversation as Reply } from '../../core/protocol.ts'
-import { VersionTree } from '../../core/version-tree.ts'
+import { VersionTree } from '../../core/versions/tree.ts'
 import type { Base } from '../base.ts'
 
 export interface Conversation {

@@ -3,7 +3,7 @@
 import { createSignal, type Accessor } from 'solid-js'
 import { reasonOf } from '../../core/failure.ts'
 import type { Obstacle } from '../../core/protocol.ts'
-import type { Version } from '../../core/version-tree.ts'
+import type { Version } from '../../core/versions/tree.ts'
 import type { Base } from '../base.ts'
 import type { TextKey } from '../text/index.ts'
 import type { Unsent } from '../unsent.ts'

@@ -1,6 +1,6 @@
 // Whether a session works, and stopping it. DSH's own `stopActivity` is never used: it deletes schedules and does not wait.
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Message } from '../../core/log.ts'
+import type { Message } from '../../core/log/log.ts'
 import { externalRuns, type ExternalRun } from './external-runs.ts'
 import type { Agent, Context, Line } from './line.ts'
 import { loggedQueue } from './logged-queue.ts'

@@ -1,5 +1,5 @@
 // DSH's store of attachments, and its limits.
-import type { Attachment } from '../../core/log.ts'
+import type { Attachment } from '../../core/log/log.ts'
 import { offers } from '../../core/offers.ts'
 import type { Context } from './line.ts'
 import type { Host } from './port.ts'

@@ -1,4 +1,4 @@
-import type { LogEvent } from '../../core/log.ts'
+import type { LogEvent } from '../../core/log/log.ts'
 import { inboxOf } from './activity.ts'
 import type { Context, Line } from './line.ts'
 import type { Branch, BranchPlan } from './port.ts'

@@ -1,5 +1,5 @@
 // What follows the user from one version to another.
-import { lastOf } from '../../core/log.ts'
+import { lastOf } from '../../core/log/log.ts'
 import type { Context, Line } from './line.ts'
 import type { Host } from './port.ts'
 

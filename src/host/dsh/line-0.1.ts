@@ -1,6 +1,6 @@
 // DSH 0.1. Its own fork cannot cut before the first turn or inside one, so the branch is created directly.
 import { randomUUID } from 'node:crypto'
-import { lastOf, type ModelChoice } from '../../core/log.ts'
+import { lastOf, type ModelChoice } from '../../core/log/log.ts'
 import type { Agent, Context, Line } from './line.ts'
 import type { RawEvent } from './merge-chunks.ts'
 import { buildSeed } from './seed.ts'

@@ -1,6 +1,6 @@
 // DSH 0.2.0-rc.2 to 0.2.3, written from its source. Its own fork cuts exactly, but the child inherits the inbox.
-import { lastOf, setAfter, type Log, type ModelChoice } from '../../core/log.ts'
-import { permissionsSetAfter } from '../../core/permissions.ts'
+import { lastOf, setAfter, type Log, type ModelChoice } from '../../core/log/log.ts'
+import { permissionsSetAfter } from '../../core/log/permissions.ts'
 import { planModeOf, type Agent, type Context, type Line, type SessionHeader } from './line.ts'
 
 interface Observation {

@@ -1,5 +1,5 @@
 // What differs between DSH lines, and the shapes of DSH's own objects that the lines share.
-import type { Log, Message } from '../../core/log.ts'
+import type { Log, Message } from '../../core/log/log.ts'
 import type { ModelOption } from '../../core/protocol.ts'
 import type { BranchPlan, ComposerSettings, Host } from './port.ts'
 

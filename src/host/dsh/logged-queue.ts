@@ -1,6 +1,6 @@
 // A session's queue as its log tells it. Unlike the inbox, this also covers a session that is not loaded, and a
 // message that a turn has taken but not yet written down, which a stop would lose.
-import type { Log, Message } from '../../core/log.ts'
+import type { Log, Message } from '../../core/log/log.ts'
 import type { SessionHeader } from './line.ts'
 import type { Waiting } from './port.ts'
 

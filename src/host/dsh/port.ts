@@ -1,6 +1,6 @@
 // Everything that the host half needs from DSH. The rest of this folder provides it for each DSH line.
-import type { Cut } from '../../core/cut.ts'
-import type { Attachment, Log, Message, ModelChoice } from '../../core/log.ts'
+import type { Cut } from '../../core/log/cut.ts'
+import type { Attachment, Log, Message, ModelChoice } from '../../core/log/log.ts'
 import type { AttachmentLimits } from '../../core/policy.ts'
 import type { ModelOption, Obstacle, Upload } from '../../core/protocol.ts'
 

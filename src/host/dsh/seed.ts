@@ -1,7 +1,7 @@
 // The events that a branch starts with on DSH 0.1.
-import type { Cut } from '../../core/cut.ts'
-import { lastOf, setAfter, skim, type Log } from '../../core/log.ts'
-import { permissionsSetAfter } from '../../core/permissions.ts'
+import type { Cut } from '../../core/log/cut.ts'
+import { lastOf, setAfter, skim, type Log } from '../../core/log/log.ts'
+import { permissionsSetAfter } from '../../core/log/permissions.ts'
 import { KNOWN_EVENT_TYPES } from './event-types-0.1.ts'
 import { mergeChunks, type RawEvent } from './merge-chunks.ts'
 

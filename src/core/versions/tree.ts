@@ -1,5 +1,5 @@
 // The versions of a conversation's messages, derived from its edits.
-import { Lineage, type Edit, type MessageFacts } from './lineage.ts'
+import { Lineage, type Edit, type MessageFacts } from '../lineage.ts'
 
 export interface Version extends MessageFacts {
   position: number

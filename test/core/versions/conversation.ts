@@ -1,8 +1,8 @@
 // A conversation as plain transcripts: each session is the list of the message ids that it holds.
 import * as fc from 'fast-check'
-import { Lineage } from '../../src/core/lineage.ts'
-import { outlineOf } from '../../src/core/outline.ts'
-import { VersionTree } from '../../src/core/version-tree.ts'
+import { Lineage } from '../../../src/core/lineage.ts'
+import { outlineOf } from '../../../src/core/versions/outline.ts'
+import { VersionTree } from '../../../src/core/versions/tree.ts'
 
 export const SEEDED = { seed: 20270104, numRuns: 300 }
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { editContent, excerptOf } from '../../src/core/content.ts'
+import { editContent, excerptOf } from '../../../src/core/log/content.ts'
 import { image, text } from './logs.ts'
 
 const [a, b, c] = ['a.png', 'b.png', 'c.png'].map(image)

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { Lineage } from '../../src/core/lineage.ts'
-import { outlineOf } from '../../src/core/outline.ts'
-import { VersionTree } from '../../src/core/version-tree.ts'
+import { Lineage } from '../../../src/core/lineage.ts'
+import { outlineOf } from '../../../src/core/versions/outline.ts'
+import { VersionTree } from '../../../src/core/versions/tree.ts'
 import { createConversation, facts, histories, SEEDED } from './conversation.ts'
 
 function forAnyHistory(check) {

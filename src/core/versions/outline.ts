@@ -1,5 +1,5 @@
 // A conversation's versions as the rows of a tree.
-import type { Version, VersionTree } from './version-tree.ts'
+import type { Version, VersionTree } from './tree.ts'
 
 export interface OutlineRow {
   version: Version

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { findCut, findFlaw } from '../../src/core/cut.ts'
-import { modelHistory, promptOfReply } from '../../src/core/log.ts'
+import { findCut, findFlaw } from '../../../src/core/log/cut.ts'
+import { modelHistory, promptOfReply } from '../../../src/core/log/log.ts'
 import { logOf, message, queued, seqOf, step, text, turn } from './logs.ts'
 
 const cutAt = (log, id) => findCut(log, seqOf(log, id))

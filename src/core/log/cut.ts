@@ -1,7 +1,7 @@
 // Where a log is cut to edit a message, and whether a branch really holds that cut.
 import { asSent, everQueued, isTyped, lastOf, skim, type Log, type Message } from './log.ts'
 import { samePermissions } from './permissions.ts'
-import type { MessageClass } from './policy.ts'
+import type { MessageClass } from '../policy.ts'
 
 export interface Cut {
   /** The message to replace, as it was typed. */
