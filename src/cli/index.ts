@@ -15,7 +15,7 @@ program
 Exit codes:
   ${EXIT.fine}  the config is valid, or no log is left to repair
   ${EXIT.problemsFound}  the config has errors, or a log still holds unknown event types
-  ${EXIT.failed}  wrong usage, or a file is damaged or cannot be read or written`,
+  ${EXIT.failed}  wrong usage, DSH is running, or a file is corrupt or cannot be read or written`,
   )
   .exitOverride()
 
@@ -32,7 +32,7 @@ program
   .command('repair')
   .description("mark another plugin's events as ignorable, so that DSH 0.1 loads their sessions again")
   .argument('[event-type...]', 'the types to mark; with none, the unknown types are listed')
-  .option('--write', 'back up and rewrite the logs (stop DSH first); without it nothing changes')
+  .option('--write', 'back up and rewrite the logs (refused while DSH runs); without it nothing changes')
   .option('--sessions <folder>', 'the folder of session logs (default: $DSH_HOME/sessions, or ~/.dsh/sessions)')
   .action(async (types: string[], options: { write?: boolean; sessions?: string }) => {
     const { repair } = await import('./repair/repair.ts')

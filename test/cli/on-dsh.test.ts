@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto'
 import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { decompress, splitFrames } from '../../src/cli/repair/frames.ts'
 import { useFaultyWorld } from '../fixtures/faults.ts'
 
@@ -40,6 +40,40 @@ test('sessions that DSH refuses, whole or torn by a crash, load and go on after 
   expect((await world.request('three')).prompts).toEqual(['one', 'two', 'three'])
   await sessions.say(torn.id, 'again')
   expect((await world.request('again')).prompts).toEqual(['one', 'again'])
+})
+
+test('a repair is refused while DSH streams, and works after DSH is killed', async () => {
+  const { dsh, sessions } = world
+  const { id } = await sessions.create('one')
+  await faults.tell('append', { sessionId: id, type: 'other/note' })
+  await sessions.prompt(id, 'two [hold]')
+  await world.request('two [hold]')
+  await faults.tell('flush', { sessionId: id })
+
+  await expect(command('repair', 'other/note', '--write')).rejects.toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`DSH is running on ${dsh.home}`),
+  })
+
+  await dsh.stop('SIGKILL')
+  expect((await command('repair', 'other/note', '--write')).stdout).toContain('1 repaired')
+  await faults.restart()
+  expect((await sessions.typed(id)).map(({ text }) => text)).toEqual(['one', 'two [hold]'])
+})
+
+test('a log that lost a batch is corrupt to both DSH and the command', async () => {
+  const { id } = await world.sessions.create('one', 'two')
+  await world.dsh.stop()
+  const whole = readFileSync(logOf(id))
+  writeFileSync(logOf(id), Buffer.concat(splitFrames(whole).toSpliced(2, 1)))
+  onTestFinished(() => writeFileSync(logOf(id), whole))
+  await faults.restart()
+
+  await expect(world.sessions.history(id)).rejects.toThrow(/corrupt/)
+  await expect(command('repair')).rejects.toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(`${id}.*corrupt.*seq gap`),
+  })
 })
 
 /** Leaves the log as a crash would, in the middle of a batch that starts with the unknown event. */

@@ -14,9 +14,12 @@ export function splitFrames(file: Buffer): Buffer[] {
   return frames
 }
 
-/** A frame that a crash cut short ends with the file. */
+/** Whether a crash cut the frame short. */
+export const isTorn = (frame: Buffer): boolean => frameEnd(frame, 0) > frame.length
+
+/** Past the end of the file, for a frame that was cut short. */
 function frameEnd(file: Buffer, start: number): number {
-  if (start + 5 > file.length) return file.length
+  if (start + 5 > file.length) return Infinity
   if (file.readUInt32LE(start) !== MAGIC) throw new Error(`it is damaged at byte ${start}`)
   const flags = file.readUInt8(start + 4)
   const windowBytes = flags & 0x20 ? 0 : 1
@@ -29,7 +32,7 @@ function frameEnd(file: Buffer, start: number): number {
     const isLast = block & 1
     if (isLast) return offset + checksumBytes
   }
-  return file.length
+  return Infinity
 }
 
 /** The text of a frame that was cut short can end in the middle of a line. */
@@ -38,9 +41,9 @@ export function decompress(frame: Buffer): Buffer {
 }
 
 /** DSH drops a torn line from an unfinished frame, but calls it corruption in a finished one. */
-export function compress(text: Buffer, { isTorn }: { isTorn: boolean }): Buffer {
+export function compress(text: Buffer, options: { isTorn: boolean }): Buffer {
   return zstdCompressSync(text, {
     params: { [constants.ZSTD_c_checksumFlag]: 1 },
-    finishFlush: isTorn ? constants.ZSTD_e_flush : constants.ZSTD_e_end,
+    finishFlush: options.isTorn ? constants.ZSTD_e_flush : constants.ZSTD_e_end,
   })
 }

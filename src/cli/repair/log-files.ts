@@ -1,12 +1,29 @@
 // Where DSH keeps its logs, and how one is replaced safely.
-import { accessSync, constants, existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 
-export function defaultSessionsFolder(): string {
+/** DSH runs, so no log may be replaced. */
+export class InUse extends Error {
+  constructor(evidence: string) {
+    super(`${evidence}. Stop DSH, and try again`)
+  }
+}
+
+export function dshHome(): string {
   const home = process.env.DSH_HOME?.trim() ? process.env.DSH_HOME : '~/.dsh'
-  return resolve(home.replace(/^~(?=$|[/\\])/, homedir), 'sessions')
+  return resolve(home.replace(/^~(?=$|[/\\])/, homedir))
 }
 
 /** Logs lie at `<project>/<session>/session.jsonl[.zstd]`. A later format has its version in the name. */
@@ -18,22 +35,27 @@ export function findLogs(folder: string): string[] {
     .sort()
 }
 
-/** Gives the backup's path. It lies in the session's own folder, where DSH looks at no other name than the log's. */
-export function replaceLog(path: string, original: Buffer, content: Buffer): string {
+/**
+ * Gives the backup's path. It lies in the session's own folder, where DSH looks at no other name than the log's.
+ * `lastCheck` can call the replacement off by throwing. All slow work is done before it, and only a rename after it.
+ */
+export function replaceLog(path: string, original: Buffer, content: Buffer, lastCheck: () => void): string {
   // A rename would replace a read-only file too.
   accessSync(path, constants.W_OK)
   let number = 1
   while (existsSync(`${path}.backup-${number}`)) number++
   const backup = `${path}.backup-${number}`
+  const target = realpathSync(path)
+  const repaired = `${target}.repaired-${process.pid}`
+  const { mode, uid, gid } = statSync(target)
   try {
     writeFileSync(backup, original, { mode: 0o600, flush: true })
-    // DSH takes no lock, so a log that grew is the only sign that it still runs.
-    if (statSync(path).size !== original.length)
-      throw new Error('it changed while it was read. Stop DSH, and try again')
-    writeFileAtomic.sync(path, content)
+    writeFileAtomic.sync(repaired, content, { mode, chown: { uid, gid } })
+    lastCheck()
+    renameSync(repaired, target)
     return backup
   } catch (error) {
-    rmSync(backup, { force: true })
+    for (const leftover of [backup, repaired]) rmSync(leftover, { force: true })
     throw error
   }
 }
