@@ -1,10 +1,10 @@
 import solid from 'vite-plugin-solid'
 import { defineConfig } from 'vitest/config'
-import { client } from './scripts/client-build.ts'
+import { browserBundle } from './scripts/client-build.ts'
 
 const onStandIn = {
   name: 'stand-in',
-  include: ['test/e2e/{edit,attachments,versions}.test.ts'],
+  include: ['test/e2e/{edit,attachments,versions,tabs}.test.ts'],
   env: { DSH_LINE: '0.2' },
 }
 
@@ -14,7 +14,7 @@ export default defineConfig({
   builder: {},
   build: { emptyOutDir: false },
   environments: {
-    client,
+    client: browserBundle('dsh-chat-edit', 'src/client/index.tsx'),
     // Libraries are bundled, so the package installs from a folder, a tarball or git with no dependencies.
     ssr: {
       resolve: { noExternal: true },
@@ -33,9 +33,15 @@ export default defineConfig({
       ? [onStandIn]
       : [
           { name: 'dsh', include: ['test/**/*.test.ts'] },
-          { ...onStandIn, setupFiles: ['test/harness/dsh-0.2/only-tagged.ts'] },
+          {
+            ...onStandIn,
+            include: ['test/e2e/{edit,tabs}.test.ts'],
+            setupFiles: ['test/harness/dsh-0.2/only-tagged.ts'],
+          },
         ]
     ).map(test => ({ extends: true, test })),
+    // Node would get Solid's build for servers, in which nothing is reactive.
+    alias: [{ find: /^solid-js$/, replacement: 'solid-js/dist/solid.js' }],
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 2,

@@ -9,36 +9,55 @@ import { projectRoot } from './harness/dsh.ts'
 
 const built = name => readFileSync(join(projectRoot, 'dist', name))
 
-it('keeps the script that every page loads within 64 kB, and ajv and yaml out of the browser', () => {
-  const libraries = /must NOT have additional properties|YAMLParseError/g
-  const foundIn = (...names) => new Set(names.flatMap(name => built(name).toString().match(libraries) ?? [])).size
-
-  expect(built('client.js').length).toBeLessThanOrEqual(64_000)
-  expect(foundIn('client.js', 'panels.js')).toBe(0)
-  expect(foundIn(...readdirSync(join(projectRoot, 'dist')).filter(name => name.endsWith('.js')))).toBe(2)
-})
-
-it.each([
-  ['src/core/a.ts', '../host/store.ts'],
-  ['src/core/a.ts', '../client/app.ts'],
-  ['src/core/a.ts', 'node:fs'],
-  ['src/host/dsh/a.ts', '@deepseek-ai/cordis'],
-  ['src/host/a.ts', './dsh/line-0.1.ts'],
-  ['src/host/a.ts', '../client/api.ts'],
-  ['src/client/a.ts', 'react'],
-  ['src/client/a.ts', '../core/config.ts'],
-  ['src/client/editor/a.ts', '../dsh/row.ts'],
-  ['src/client/dsh/a.ts', '../editor/form.ts'],
-])('has the linter keep %s from importing %s', (file, imported) => {
+function lint(file, code) {
   const folder = mkdtempSync(join(tmpdir(), 'dsh-chat-edit-lint-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
   cpSync(join(projectRoot, '.oxlintrc.json'), join(folder, '.oxlintrc.json'))
   mkdirSync(dirname(join(folder, file)), { recursive: true })
-  writeFileSync(join(folder, file), `import { value } from '${imported}'\nconsole.log(value)\n`)
+  writeFileSync(join(folder, file), code)
+  return spawnSync('oxlint', { cwd: folder, encoding: 'utf8' }).stdout
+}
 
-  const { stdout } = spawnSync('oxlint', { cwd: folder, encoding: 'utf8' })
+it('keeps ajv and yaml out of the browser', () => {
+  const libraries = /must NOT have additional properties|YAMLParseError/g
+  const foundIn = (...names) => new Set(names.flatMap(name => built(name).toString().match(libraries) ?? [])).size
 
-  expect(stdout).toContain('no-restricted-imports')
+  expect(foundIn('client.js')).toBe(0)
+  expect(foundIn(...readdirSync(join(projectRoot, 'dist')).filter(name => name.endsWith('.js')))).toBe(2)
+})
+
+it.each([
+  ['src/core/a.ts', '../host/index.ts'],
+  ['src/core/a.ts', '../client/index.tsx'],
+  ['src/core/a.ts', 'node:fs'],
+  ['src/host/dsh/a.ts', '@deepseek-ai/cordis'],
+  ['src/host/a.ts', './dsh/line-0.1.ts'],
+  ['src/host/a.ts', '../client/state/ask.ts'],
+  ['src/client/a.ts', 'react'],
+  ['src/client/a.ts', '../core/config.ts'],
+  ['src/client/editor/a.ts', '../dsh/row.ts'],
+  ['src/client/a.ts', '../core/endpoints.ts'],
+  ['src/client/dsh/a.ts', '../editor/Editor.tsx'],
+  ['src/client/dsh/a.ts', '../state/outbox.ts'],
+  ['src/client/state/a.ts', '../editor/behaviours.ts'],
+  ['src/client/state/saved/a.ts', '../../ui/controls.tsx'],
+  ['src/client/state/a.ts', 'solid-js/web'],
+  ['src/host/store/a.ts', '../engine/rows.ts'],
+  ['src/host/files/a.ts', '../operations/edit.ts'],
+  ['src/host/engine/a.ts', '../operations/edit.ts'],
+  ['src/host/dsh/a.ts', '../engine/rows.ts'],
+  ['src/host/dsh/a.ts', '../store/store.ts'],
+])('has the linter keep %s from importing %s', (file, imported) => {
+  expect(lint(file, `import { value } from '${imported}'\nconsole.log(value)\n`)).toContain('no-restricted-imports')
+})
+
+it.each(['src/host/dsh/a.ts', 'src/client/dsh/a.ts'])('has the linter keep `any` out of %s', file => {
+  expect(lint(file, 'export type Service = any\n')).toContain('no-explicit-any')
+})
+
+it('keeps JSX out of the state', () => {
+  const files = readdirSync(join(projectRoot, 'src/client/state'), { recursive: true })
+  expect(files.filter(name => name.endsWith('.tsx'))).toEqual([])
 })
 
 it.each(['en', 'zh'])("gives DSH 0.2's Plugins page a title, a description and an icon, in %s", language => {

@@ -1,46 +1,65 @@
 // The browser half's entry. It injects no service: one that is missing would keep DSH 0.2's page from loading.
-import { createEffect } from 'solid-js'
-import { createApp } from './app.ts'
-import { createBase } from './base.ts'
-import controlStyles from './controls.css?inline'
+import { createComputed, createEffect } from 'solid-js'
 import { connect, type Context } from './dsh/index.ts'
+import type { Dsh } from './dsh/port.ts'
 import editorStyles from './editor/editor.css?inline'
 import { MessageActions, MessageBody, TurnActions } from './editor/Message.tsx'
-import { LazyPanel } from './LazyPanel.tsx'
-import { NoticeArea } from './notices.tsx'
+import settingsStyles from './settings/settings.css?inline'
+import { SettingsSection } from './settings/SettingsSection.tsx'
+import { briefly } from './state/ask.ts'
+import { createState, type State } from './state/index.ts'
+import { reportUnsaved, savedInBrowser } from './state/saved/browser.ts'
+import { importFormat1 } from './state/saved/format-1.ts'
+import { setLanguage, t } from './text/index.ts'
+import controlStyles from './ui/controls.css?inline'
+import { NoticeArea } from './ui/NoticeArea.tsx'
+import { Arrows } from './versions/Arrows.tsx'
+import versionStyles from './versions/versions.css?inline'
+import { VersionsTab } from './versions/VersionsTab.tsx'
 
 export const name = 'chat-edit'
 
 export function apply(ctx: Context): void {
   connect(ctx, dsh => {
-    const base = createBase(dsh)
-    const { t } = base
-    dsh.addStyle(controlStyles + editorStyles)
-    dsh.addOverlay(() => <NoticeArea notices={base.notices} t={t} />)
+    const saved = savedInBrowser()
+    const state = createState(dsh, saved, importFormat1(saved, dsh).catch(reportUnsaved))
+    const { ask, notices, settings } = state
+
+    createComputed(() => setLanguage(dsh.language()))
+    dsh.addStyle(controlStyles + editorStyles + versionStyles + settingsStyles)
+    dsh.addOverlay(() => <NoticeArea notices={notices} />)
     dsh.addSettings(
       () => t('settings'),
-      () => <LazyPanel base={base}>{({ Settings }) => <Settings base={base} />}</LazyPanel>,
+      () => <SettingsSection {...{ page: dsh, ask, notices, settings }} contractProblem={dsh.contractProblem()} />,
     )
-
-    const app = createApp(base)
     createEffect(() => {
-      const missing = base.status()?.missing ?? []
+      const missing = settings.status()?.missing ?? []
       if (missing.length > 0) dsh.giveUp(`DSH lacks ${missing.join(', ')} on the host`)
     })
-    void Promise.all([base.ask('status', {}), app.loaded]).then(([status]) => {
-      if (!status.ok) return dsh.giveUp('the host half does not answer')
-      base.setStatus(status.value)
-      dsh.addChatSurfaces({
-        MessageActions: props => <MessageActions app={app} row={props.row} />,
-        MessageBody: props => <MessageBody app={app} row={props.row} />,
-        TurnActions: props => <TurnActions app={app} sessionId={props.sessionId} replyId={props.replyId} />,
-        Versions: props => (
-          <LazyPanel base={base}>
-            {({ VersionsTab }) => <VersionsTab app={app} sessionId={props.sessionId} />}
-          </LazyPanel>
-        ),
-        versionsLabel: () => t('versions'),
-      })
-    })
+    dsh.watch(startEditing(dsh, state))
+  })
+}
+
+/** The host half may start later than the page, or be away for a while, so this waits for as long as it takes. */
+async function startEditing(dsh: Dsh, state: State): Promise<void> {
+  const { page, ask, notices, settings, conversation, navigation, sending, editing, loaded } = state
+  const status = await settings.refresh(misses => {
+    if (briefly(misses - 1) && !briefly(misses)) dsh.warn('the host half does not answer yet')
+    return true
+  })
+  if (!status.ok) return dsh.giveUp(status.message)
+  await loaded
+
+  dsh.addChatSurfaces({
+    MessageActions: ({ row }) => (
+      <>
+        <MessageActions {...{ row, page, settings, editing, sending }} />
+        <Arrows {...{ row, conversation, navigation, sending, notices }} />
+      </>
+    ),
+    MessageBody: ({ row }) => <MessageBody {...{ row, page, settings, editing, sending }} />,
+    TurnActions: ({ sessionId, replyId }) => <TurnActions {...{ sessionId, replyId, editing, sending }} />,
+    Versions: ({ sessionId }) => <VersionsTab {...{ sessionId, page, ask, conversation, navigation }} />,
+    versionsLabel: () => t('versions'),
   })
 }

@@ -4,6 +4,8 @@ export const FAILURE_MESSAGES = {
   'bad-request': 'The request is not valid: {}',
   'editing-off': 'Editing is off: {}',
   'session-not-found': 'This conversation no longer exists.',
+  'session-unreadable': 'DSH cannot read this version: {}',
+  'workspace-missing': 'This conversation’s folder no longer exists: {}',
   'message-not-found': 'There is no message of yours here.',
   subagent: 'Messages in a sub-agent session cannot be edited.',
   'not-editable': 'The config key {} forbids this edit.',
@@ -15,15 +17,23 @@ export const FAILURE_MESSAGES = {
   'images-too-large': 'The images together can be at most {}.',
   'too-many-images': 'A message can have at most {} images.',
   'attachment-refused': 'DSH refused an attachment: {}',
+  'bad-mention': 'DSH cannot use a session that the message mentions: {}',
   'model-unavailable': 'The model is not available: {}',
   'no-images': '{} does not take images. Remove them, or choose another model.',
   'no-history-images': '{} does not take the images earlier in this conversation. Choose another model.',
+  'plan-changed': 'Nothing was sent, because that would stop running work. Send again to go ahead.',
   unverified: 'Nothing was sent, because {}.',
   'stop-timeout': 'The running work did not stop in time, so nothing was sent.',
   'not-archived': 'It stays in the sidebar: {}.',
   storage: 'Could not save to DSH’s storage: {}',
-  unreachable: 'No answer from DSH. It is safe to try again.',
   failed: 'That did not work: {}',
+
+  // Only the browser meets these.
+  unreachable: 'No answer from DSH. It is safe to try again.',
+  'stopped-waiting': 'DSH has not answered, and may still make this edit. It is safe to send it again.',
+  'request-too-large': 'The request is too large for DSH, or for a proxy in front of it (HTTP 413).',
+  'http-error': 'DSH, or a proxy in front of it, refused the request (HTTP {}).',
+  'attachment-unreadable': '{} cannot be read. Remove it, and add it again.',
 }
 
 export type FailureCode = keyof typeof FAILURE_MESSAGES

@@ -1,8 +1,9 @@
 // What every part of the host half is handed.
 import type { ConfigResult } from '../core/config.ts'
-import type { Status } from '../core/protocol.ts'
+import type { Work } from '../core/replies.ts'
+import { preference, type Status } from '../core/status.ts'
 import type { Host } from './dsh/port.ts'
-import type { Store } from './store.ts'
+import type { Store } from './store/store.ts'
 
 export interface Plugin {
   host: Host
@@ -14,13 +15,29 @@ export function statusOf({ host, store, config }: Plugin): Status {
   return {
     config: config.ok ? config.config : undefined,
     configProblems: config.ok ? [] : config.problems.map(problem => problem.message),
-    overrides: store.overrides,
+    overrides: store.overrides(),
     ...host.contract(),
     storageProblems: store.problems,
-    skippedRecords: store.skipped,
+    skippedRecords: store.skippedInImport() ?? 0,
     limits: host.limits(),
   }
 }
 
-export const workingVersions = ({ host, store }: Plugin, sessionId: string): string[] =>
-  store.lineage.sessionsOf(sessionId).filter(host.isWorking)
+export const archivesOriginal = (plugin: Plugin): boolean => preference(statusOf(plugin), 'archiveOriginal')
+
+export const isWorking = ({ host }: Plugin, sessionId: string): boolean => host.workOf(sessionId).length > 0
+
+export const workingVersions = (plugin: Plugin, sessionId: string): string[] =>
+  plugin.store.conversations.sessionsOf(sessionId).filter(session => isWorking(plugin, session))
+
+export const workInConversation = ({ host, store }: Plugin, sessionId: string): Work[] =>
+  store.conversations.sessionsOf(sessionId).flatMap(session => host.workOf(session))
+
+/** Stores all of `work` or none, as a new revision of the conversation, and tells the tabs. */
+export function change({ host, store }: Plugin, conversation: string, work: () => void): void {
+  store.transaction(() => {
+    store.conversations.touch(conversation)
+    work()
+  })
+  host.tellTabs({ conversation })
+}

@@ -1,5 +1,6 @@
 // Inside the host half an expected failure is thrown, so that each step reads straight. Callers get it as a result.
 import { failure, reasonOf, type Failure, type FailureCode, type Result } from '../core/failure.ts'
+import { isDatabaseError } from './store/database.ts'
 
 class Refusal extends Error {
   readonly failure: Failure
@@ -30,7 +31,7 @@ export async function toResult<Value>(work: () => Value | Promise<Value>): Promi
   } catch (error) {
     if (error instanceof Refusal) return error.failure
     report(error)
-    return failure('failed', reasonOf(error))
+    return failure(isDatabaseError(error) ? 'storage' : 'failed', reasonOf(error))
   }
 }
 

@@ -76,7 +76,7 @@ export async function equip(tab) {
     timeKey: (key, condition, argument) => time(() => page.keyboard.press(key), condition, argument),
 
     /** Resolves when the plugin has archived the version that the tab leaves. Call it before the action. */
-    arrival: () => page.waitForResponse('**/chat-edit/arrive'),
+    arrival: () => page.waitForResponse('**/chat-edit/arrived'),
 
     devtools: await page.context().newCDPSession(page),
 

@@ -63,6 +63,7 @@ export async function storeVersions(lab, { id, turns, target }, own, total) {
       record(write(frame), source, original, facts(crypto.randomUUID(), versionText(number)))
   }
 
+  // In format 1, which the plugin imports as it starts.
   const storage = name => join(lab.dsh.home, 'storages', `${name}.json`)
   for (const [digit, shard] of Map.groupBy(records, ({ session }) => session.at(-1))) {
     const name = `chat_edit_${digit}`

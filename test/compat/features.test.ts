@@ -258,20 +258,19 @@ describe('archiving', () => {
     const conversation = await world.sessions.create('one')
     await revise(conversation.id, 0, 'two')
 
-    await world.sessions.say(conversation.id, 'late')
+    await world.sessions.prompt(conversation.id, 'late [hold]')
 
-    expect(lastPrompts()).toEqual(['one', 'late'])
+    expect((await world.request('late [hold]')).prompts).toEqual(['one', 'late [hold]'])
     expect(await visible(conversation)).toContain(conversation.id)
   })
 
   it('loses no message that reaches a version while it is being archived', async () => {
     const conversation = await world.sessions.create('one')
-    await dsh02('set', { promptWhileArchiving: 'late' })
+    await dsh02('set', { promptWhileArchiving: 'late [hold]' })
 
     await revise(conversation.id, 0, 'two')
-    await world.sessions.idle(conversation.id)
 
-    expect(lastPrompts()).toEqual(['one', 'late'])
+    expect((await world.request('late [hold]')).prompts).toEqual(['one', 'late [hold]'])
     expect(await visible(conversation)).toContain(conversation.id)
   })
 })

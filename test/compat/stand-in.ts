@@ -3,6 +3,8 @@ import { afterEach } from 'vitest'
 import { tabWith } from '../harness/dsh-0.2/index.ts'
 import { useWorld } from '../harness/world.ts'
 
+const obstaclesIn = stillVisible => stillVisible.map(({ obstacle }) => obstacle)
+
 export function useStandIn() {
   const world = useWorld({ line: '0.2' })
   /** Calls one of the controls in test/harness/dsh-0.2/host.ts. */
@@ -11,16 +13,12 @@ export function useStandIn() {
 
   /** Edits and archives as the editor does. Gives the new session, and what kept any other in the sidebar. */
   async function revise(from, index, text, extra) {
-    const result = await world.edit(from, index, text, extra)
-    if (!result.ok) throw new Error(result.message)
-    const { sessionId } = result.value
-    await world.sessions.idle(sessionId)
-    return { id: sessionId, obstacles: await switchTo(sessionId, from) }
+    const { id, stillVisible } = await world.editAndArrive(from, index, text, extra)
+    await world.sessions.idle(id)
+    return { id, obstacles: obstaclesIn(stillVisible) }
   }
 
-  async function switchTo(sessionId, from) {
-    return (await world.switchTo(sessionId, from)).stillVisible.map(({ obstacle }) => obstacle)
-  }
+  const switchTo = async (sessionId, from) => obstaclesIn((await world.switchTo(sessionId, from)).stillVisible)
 
   return {
     world,

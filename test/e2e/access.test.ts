@@ -85,7 +85,7 @@ it("follows DSH's language without a reload", async () => {
 
 it('lists every row of a tree that is filled after its first paint', async () => {
   const { id } = await world.sessions.create('version 1')
-  for (let number = 2; number <= 35; number++) await world.edit(id, 0, `version ${number}`)
+  for (let number = 2; number <= 35; number++) await world.edit(id, 0, `version ${number}`, { archive: false })
   const { page } = await world.open(id)
 
   await page.getByRole('tab', { name: 'Versions' }).click()
@@ -97,7 +97,7 @@ it('lists every row of a tree that is filled after its first paint', async () =>
 it('draws a long comparison a page at a time', async () => {
   const lines = word => Array.from({ length: 200 }, (_, line) => `${word} ${line}\nsame ${line}\n`).join('')
   const { id } = await world.sessions.create(lines('old'))
-  await world.edit(id, 0, lines('new'))
+  await world.edit(id, 0, lines('new'), { archive: false })
   const { page, button } = await world.open(id)
   await page.getByRole('tab', { name: 'Versions' }).click()
   for (const name of ['Compare 1/2', 'Compare 2/2']) await page.getByRole('checkbox', { name }).click()

@@ -1,7 +1,9 @@
+import { rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { TEXT_MODEL } from '../harness/dsh.ts'
 import { BLUE, GREEN, png, RED } from '../harness/images.ts'
-import { BOTH_LINES, useWorld } from '../harness/world.ts'
+import { useWorld } from '../harness/world.ts'
 
 const world = useWorld()
 
@@ -31,13 +33,14 @@ it('edits a message that is only an image', async () => {
 
   await tab.edit(0, '')
   await tab.page.getByText('2/2').waitFor()
+  await world.sessions.idle(await tab.current())
   await tab.edit(0, 'what is this?')
 
   expect((await world.request('what is this?')).images).toEqual(bytes(RED))
   expect(world.model.requests.map(request => request.images)).toEqual([bytes(RED), bytes(RED), bytes(RED)])
 })
 
-it('removes, drops, pastes and picks images without touching the composer, and keeps them over a reload', async () => {
+it('removes, drops, pastes and picks images without touching the composer, and keeps their bytes over a reload', async () => {
   const picked = png('picked.png', [1, 2, 3])
   const pasted = png('pasted.png', [4, 5, 6])
   const { id } = await world.sessions.create([RED, BLUE, text('look')])
@@ -51,14 +54,15 @@ it('removes, drops, pastes and picks images without touching the composer, and k
   await tab.transfer(tab.textbox, ['paste'], pasted)
   const chooser = tab.page.waitForEvent('filechooser')
   await tab.button('Add attachment').click()
-  await (
-    await chooser
-  ).setFiles({ name: picked.name, mimeType: picked.mediaType, buffer: Buffer.from(picked.data, 'base64') })
+  const onDisk = join(world.dsh.folder, picked.name)
+  await writeFile(onDisk, picked.data, 'base64')
+  await (await chooser).setFiles(onDisk)
 
   await tab.button('Remove picked.png').waitFor()
   expect(await tab.page.locator('[data-composer-seat] img').count()).toBe(0)
   expect(await tab.page.getByText('Drag images here').count()).toBe(0)
   await tab.draftsSaved()
+  await rm(onDisk)
   await tab.page.reload()
   await tab.edit(0, 'look again')
   expect((await world.request('look again')).images).toEqual(bytes(BLUE, GREEN, pasted, picked))
@@ -72,6 +76,7 @@ it('refuses a model that cannot take the images before it creates or stops anyth
 
   await tab.openEditor(0)
   await tab.editor.getByRole('combobox').selectOption({ label: 'DeepSeek-V4-Pro · High' })
+  await tab.editor.getByText('Running work will stop.').waitFor()
   await tab.textbox.fill('no picture')
   await tab.textbox.press('Enter')
 
@@ -81,6 +86,7 @@ it('refuses a model that cannot take the images before it creates or stops anyth
   expect(running.aborted).toBe(false)
 
   await tab.button('Remove red.png').click()
+  await tab.editor.getByText('Running work will stop.').waitFor()
   await tab.textbox.press('Enter')
   expect(await world.request('no picture')).toMatchObject({ images: [], body: { model: TEXT_MODEL.model } })
 })
@@ -91,55 +97,31 @@ it.runIf(world.line === '0.1')('refuses a model that cannot take an earlier imag
   expect(await world.edit(id, 1, 'three', { model: TEXT_MODEL })).toMatchObject({ code: 'no-history-images' })
 })
 
-it('says why an image cannot be added or sent, and creates nothing', async () => {
+it('names each file that cannot be added, keeps the rest, and creates nothing for one that DSH refuses', async () => {
   const conversation = await world.sessions.create('one')
   const tab = await world.open(conversation.id)
   const alert = tab.editor.getByRole('alert')
   await tab.openEditor(0)
 
-  await tab.transfer(tab.textbox, ['drop'], ...Array.from({ length: 21 }, () => RED))
-  expect(await alert.textContent()).toContain('at most 20 images')
-  expect(await removeButtons(tab).count()).toBe(0)
+  const broken = { ...RED, name: 'broken.png', data: btoa('not a picture') }
+  const notes = { name: 'notes.txt', mediaType: 'text/plain', data: btoa('notes') }
+  const misnamed = { ...BLUE, name: 'blue.jpg', mediaType: 'image/jpeg' }
+  await tab.transfer(tab.textbox, ['drop'], broken, GREEN, notes, misnamed)
+  expect(await alert.textContent()).toMatch(/broken\.png\. It is damaged.*notes\.txt\. DSH takes only/)
+  expect(await removeButtons(tab).count()).toBe(2)
 
-  await tab.transfer(tab.textbox, ['drop'], { ...RED, name: 'broken.png', data: btoa('not a picture') })
+  await tab.transfer(tab.textbox, ['drop'], ...Array.from({ length: 19 }, () => RED))
+  await alert.getByText('Not added: red.png. A message can have at most 20 images.').waitFor()
+  expect(await removeButtons(tab).count()).toBe(20)
+
+  const garble = route => route.continue({ postData: route.request().postData().replace(GREEN.data, broken.data) })
+  await tab.page.route('**/chat-edit/edit', garble, { times: 1 })
+  await tab.textbox.fill('two')
   await tab.textbox.press('Enter')
   await alert.getByText('DSH refused an attachment').waitFor()
-  await tab.button('Remove broken.png').waitFor()
+  await tab.button('Remove green.png').waitFor()
   expect((await world.sessions.rows(conversation)).all).toEqual([conversation.id])
-})
 
-it("leaves the composer's text and image unsent, after Cancel and after Send", BOTH_LINES, async () => {
-  const { id } = await world.sessions.create('one')
-  const tab = await world.open(id)
-  const composerHolds = async () => [
-    await tab.composer.inputValue(),
-    await tab.page.locator('[data-composer-seat] img').count(),
-  ]
-  await tab.composer.fill('later')
-  await tab.transfer(tab.composer, ['paste'], GREEN)
-
-  await tab.openEditor(0)
-  await tab.button('Cancel').click()
-  expect(await composerHolds()).toEqual(['later', 1])
-  await tab.edit(0, 'two')
-  await tab.reply('two').waitFor()
-  await expect.poll(composerHolds).toEqual(['later', 1])
-  await tab.button('Previous version').click()
-  await tab.reply('one').waitFor()
-  await expect.poll(composerHolds).toEqual(['later', 1])
-
-  expect(await world.request('two')).toMatchObject({ prompts: ['two'], images: [] })
-})
-
-it('hands back the image of a queued message, or names it', async () => {
-  const { id } = await world.sessions.create()
-  await world.sessions.prompt(id, 'one [hold]')
-  await world.request('one [hold]')
-  await world.sessions.prompt(id, [GREEN, text('queued')])
-  const tab = await world.open(id)
-
-  await tab.edit(0, 'two')
-
-  await expect.poll(() => tab.composer.inputValue()).toBe('queued')
-  await tab.page.getByRole('img', { name: 'green.png' }).or(tab.page.getByText('again: green.png')).waitFor()
+  await tab.textbox.press('Enter')
+  expect((await world.request('two')).images.slice(0, 3)).toEqual(bytes(GREEN, BLUE, RED))
 })

@@ -13,30 +13,30 @@ const pencils = tab =>
   tab.messages.evaluateAll(rows => rows.map(row => row.querySelector('[aria-label="Edit message"]') !== null))
 const configOf = async name => parse(await readFile(join(projectRoot, 'patches', name), 'utf8'))[0].config
 
-it.each([
-  [{ editable: { first: false } }, 'editable.first', 0],
-  [{ editable: { followUp: false } }, 'editable.followUp', 1],
-  [{ editable: { steering: false } }, 'editable.steering', 2],
-  [{ attachments: { images: 'block' } }, 'attachments.images', 1],
-])(
-  'with %j, the host refuses that message alone and the browser draws no pencil on it',
-  async (config, key, forbidden) => {
-    const { id } = await world.sessions.create('first')
-    await world.sessions.prompt(id, [RED, { type: 'text', text: 'later [hold]' }])
-    await world.request('later [hold]')
-    await world.sessions.prompt(id, 'steering', 'steer')
-    world.model.release()
-    await world.sessions.idle(id)
+it('refuses each kind of message that the config forbids, and an open page draws no pencil on it', async () => {
+  const { id } = await world.sessions.create('first')
+  await world.sessions.prompt(id, [RED, { type: 'text', text: 'later [hold]' }])
+  await world.request('later [hold]')
+  await world.sessions.prompt(id, 'steering', 'steer')
+  world.model.release()
+  await world.sessions.idle(id)
+  const tab = await world.open(id)
+
+  for (const [config, key, forbidden] of [
+    [{ editable: { first: false } }, 'editable.first', 0],
+    [{ editable: { followUp: false } }, 'editable.followUp', 1],
+    [{ editable: { steering: false } }, 'editable.steering', 2],
+    [{ attachments: { images: 'block' } }, 'attachments.images', 1],
+  ]) {
     await world.configure(config)
-    const tab = await world.open(id)
 
     await expect.poll(() => pencils(tab)).toEqual([0, 1, 2].map(index => index !== forbidden))
     for (const index of [0, 1, 2]) {
       const result = await world.edit(id, index, 'changed', { archive: false })
       expect(result).toMatchObject(index === forbidden ? { code: 'not-editable', detail: key } : { ok: true })
     }
-  },
-)
+  }
+})
 
 it('with stopActivity off, leaves the original running and in the sidebar', async () => {
   await world.configure({ stopActivity: false })
@@ -54,7 +54,7 @@ it('with stopActivity off, leaves the original running and in the sidebar', asyn
 
 it('takes a change without harming a branch that is running', async () => {
   const { id } = await world.sessions.create('one')
-  const { value } = await world.edit(id, 0, 'two [hold]')
+  const { value } = await world.edit(id, 0, 'two [hold]', { archive: false })
   const request = await world.request('two [hold]')
 
   await world.configure({ attachments: { allowAdding: false } })
@@ -110,7 +110,7 @@ describe('the ready-made layers', () => {
     await world.dsh.start('--patch', join(projectRoot, 'patches', 'keep-originals.yml'))
     const conversation = await world.sessions.create('one')
     const tab = await world.open(conversation.id)
-    const arrived = tab.page.waitForResponse(/chat-edit\/arrive/)
+    const arrived = tab.page.waitForResponse(/chat-edit\/arrived/)
 
     await tab.edit(0, 'two')
     await arrived

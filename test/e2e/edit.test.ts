@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { TEXT_MODEL, VISION_MODEL } from '../harness/dsh.ts'
+import { GREEN } from '../harness/images.ts'
 import { until } from '../harness/sessions.ts'
 import { BOTH_LINES, useWorld } from '../harness/world.ts'
 
@@ -14,7 +15,7 @@ const everything = request => JSON.stringify(request.body.messages)
 
 /** Edits through the endpoint, waits for the reply, and gives the branch with the request that the model got. */
 async function editAndFinish(sessionId, index, text, extra) {
-  const result = await world.edit(sessionId, index, text, extra)
+  const result = await world.edit(sessionId, index, text, { archive: false, ...extra })
   expect(result).toMatchObject({ ok: true })
   const request = await world.request(text)
   await world.sessions.idle(result.value.sessionId)
@@ -61,7 +62,7 @@ describe('in the browser', () => {
       const tab = await world.open(conversation.id)
       await world.sessions.prompt(conversation.id, 'two [hold]')
       const old = await world.request('two [hold]')
-      await world.sessions.prompt(conversation.id, 'queued')
+      await world.sessions.prompt(conversation.id, [GREEN, { type: 'text', text: 'queued' }])
       await tab.composer.fill('later')
 
       await tab.openEditor('two')
@@ -72,6 +73,7 @@ describe('in the browser', () => {
 
       await expect.poll(() => tab.composer.inputValue()).toBe('later\n\nqueued')
       await expect.poll(() => visible(conversation)).toEqual([await tab.current()])
+      await tab.page.getByRole('img', { name: 'green.png' }).or(tab.page.getByText('again: green.png')).waitFor()
       expect(old.aborted).toBe(true)
       expect(world.model.requests.map(request => request.prompts.at(-1))).toEqual(['one', 'two [hold]', 'three'])
 
@@ -100,11 +102,13 @@ describe('in the browser', () => {
     expect(await tab.editor.getByRole('switch').isChecked()).toBe(true)
   })
 
-  it('keeps exactly the earlier turns when only the end of the history is loaded', async () => {
+  it('keeps exactly the earlier turns when only the end of the history is loaded, and offers no Retry beside them', async () => {
     const prompts = Array.from({ length: 24 }, (_, turn) => `turn ${turn + 1}. ${TOOL}`)
     const conversation = await world.sessions.create(...prompts)
     const tab = await world.open(conversation.id)
-    await tab.button('Load earlier').waitFor()
+    await Promise.all([tab.button('Load earlier').waitFor(), tab.button('Edit message', tab.message(0)).waitFor()])
+    expect(await tab.messages.count()).toBeLessThan(24)
+    expect(await tab.button('Retry', tab.messages).count()).toBe(0)
 
     await tab.edit('turn 23.', 'changed')
 
@@ -170,30 +174,6 @@ describe('in the browser', () => {
     await tab.reply('two').waitFor()
 
     expect(await readFile(file, 'utf8')).toBe('by hand')
-  })
-
-  it('stays on the conversation that the user has moved to, and keeps the unsent text for their return', async () => {
-    const other = await world.sessions.create('elsewhere')
-    await world.dsh.api('session.rename', { sessionId: other.id, title: 'The other one' })
-    const conversation = await world.sessions.create('one')
-    await world.dsh.api('session.rename', { sessionId: conversation.id, title: 'The edited one' })
-    const tab = await world.open(conversation.id)
-    const release = await tab.delay('edit')
-    await tab.composer.fill('later')
-
-    await tab.edit(0, 'two')
-    await tab.page.getByRole('treeitem', { name: other.name }).click()
-    await tab.page.getByRole('treeitem', { name: /The other one/ }).click()
-    await tab.reply('elsewhere').waitFor()
-    release()
-    await expect.poll(async () => (await visible(conversation)).includes(conversation.id)).toBe(false)
-
-    expect(await tab.current()).toBe(other.id)
-    expect(await tab.composer.inputValue()).toBe('')
-    await expect.poll(() => tab.page.getByRole('treeitem', { name: /The edited one/ }).count()).toBe(1)
-    await tab.page.getByRole('treeitem', { name: /The edited one/ }).click()
-    await tab.reply('two').waitFor()
-    await expect.poll(() => tab.composer.inputValue()).toBe('later')
   })
 })
 

@@ -13,9 +13,26 @@ async function openOn(...prompts) {
 }
 
 describe('keys', () => {
+  it('opens on a double-click with that word selected, and closes on Esc with the focus on the pencil', async () => {
+    const { conversation, tab } = await openOn('cat dog cat', 'two')
+    const before = await world.sessions.events(conversation.id)
+    await tab.button('Edit message').first().waitFor()
+    const bubble = tab.message(0).getByText('cat dog cat')
+
+    await bubble.dblclick({ position: { x: (await bubble.boundingBox()).width - 8, y: 12 } })
+    expect(await selected(tab)).toEqual([8, 11])
+    await tab.reply('two').waitFor()
+    await tab.editor.click({ position: { x: 30, y: 5 } })
+    await tab.page.keyboard.press('Escape')
+
+    expect(await focused(tab)).toBe('Edit message')
+    expect(await tab.messages.count()).toBe(2)
+    expect(await world.sessions.events(conversation.id)).toEqual(before)
+  })
+
   it('opens focused with the caret at the end and no wait on the host; Shift+Enter adds a line and Enter sends', async () => {
     const { tab } = await openOn('one')
-    await tab.delay('preview')
+    await tab.delay('plan')
 
     await tab.button('Edit message').press('Enter')
     expect([await focused(tab), await selected(tab)]).toEqual(['Edited message', [3, 3]])
@@ -41,30 +58,6 @@ describe('keys', () => {
 
     await world.request('one你好')
     expect(lastPrompts()).toEqual(['one', 'one你好'])
-  })
-
-  it('closes on Esc with the transcript as it was and the focus on the pencil', async () => {
-    const { conversation, tab } = await openOn('one', 'two')
-    const before = await world.sessions.events(conversation.id)
-
-    await tab.openEditor(0)
-    await tab.reply('two').waitFor()
-    await tab.editor.click({ position: { x: 30, y: 5 } })
-    await tab.page.keyboard.press('Escape')
-
-    expect(await focused(tab)).toBe('Edit message')
-    expect(await tab.messages.count()).toBe(2)
-    expect(await world.sessions.events(conversation.id)).toEqual(before)
-  })
-
-  it('opens on a double-click with that word selected', async () => {
-    const { tab } = await openOn('cat dog cat')
-    await tab.button('Edit message').waitFor()
-    const bubble = tab.message(0).getByText('cat dog cat')
-
-    await bubble.dblclick({ position: { x: (await bubble.boundingBox()).width - 8, y: 12 } })
-
-    expect(await selected(tab)).toEqual([8, 11])
   })
 })
 
@@ -108,6 +101,7 @@ describe('sending', () => {
     await tab.openEditor(0)
     await tab.textbox.press('Enter')
     await tab.page.getByText('2/2').waitFor()
+    await world.sessions.idle(await tab.current())
     await tab.edit(0, text)
     await tab.page.getByText('3/3').waitFor()
 
@@ -131,7 +125,7 @@ describe('sending', () => {
     expect(world.model.requests[0].prompts).toContain('read @Other again')
   })
 
-  it('offers Retry for a turn that was stopped before its first token, and not while it runs', async () => {
+  it('offers Retry beside a message whose turn was stopped before its first token or failed, and not while it runs', async () => {
     const { conversation, tab } = await openOn('one')
     await world.sessions.prompt(conversation.id, 'two [silent]')
     await world.request('two [silent]')
@@ -143,25 +137,15 @@ describe('sending', () => {
     await retry.click()
 
     await expect.poll(lastPrompts).toEqual(['one', 'two [silent]', 'two [silent]'])
-  })
 
-  it('offers no Retry beside an answered message at the top of the loaded history', async () => {
-    const { tab } = await openOn(...Array.from({ length: 32 }, (_, turn) => `turn ${turn}`))
-    await tab.button('Edit message', tab.message(0)).waitFor()
-
-    expect(await tab.messages.count()).toBeLessThan(32)
-    expect(await tab.button('Retry', tab.messages).count()).toBe(0)
-  })
-
-  it('shows progress for the retry of a message that is not loaded', async () => {
-    const { tab } = await openOn('[steps 52]')
-    await tab.button('Retry').waitFor()
-    expect(await tab.messages.count()).toBe(0)
-    await tab.delay('edit')
-
-    await tab.button('Retry').click()
-
-    await tab.page.getByRole('status').getByText('Sending…').waitFor()
+    await tab.page.getByText('2/2').waitFor()
+    world.model.release()
+    await world.sessions.say(await tab.current(), 'three [fail]')
+    await tab.button('Retry', tab.message('three')).click()
+    await tab.message('three').getByText('2/2').waitFor()
+    const failed = ['one', 'two [silent]', 'three [fail]']
+    await expect.poll(() => world.model.requests.slice(3).map(request => request.prompts)).toEqual([failed, failed])
+    expect(await tab.button('Retry', tab.message('one')).count()).toBe(0)
   })
 
   it('says why it cannot send, keeps the draft and creates nothing', async () => {
@@ -182,6 +166,15 @@ describe('sending', () => {
 
     expect([await tab.textbox.inputValue(), await focused(tab)]).toEqual(['changed', 'Edited message'])
     await tab.reply('two').waitFor()
+
+    for (const [status, words] of [
+      [403, 'refused the request (HTTP 403)'],
+      [413, 'too large'],
+    ]) {
+      await tab.page.route('**/chat-edit/edit', route => route.fulfill({ status }), { times: 1 })
+      await tab.textbox.press('Enter')
+      await alert.getByText(words).waitFor()
+    }
     expect((await world.sessions.rows(conversation)).all).toEqual([conversation.id])
   })
 })
@@ -212,41 +205,35 @@ describe('drafts', () => {
     expect(lastPrompts()).toEqual(['one', 'two'])
   })
 
-  it("are not shared with the user's own fork", async () => {
-    const { conversation, tab } = await openOn('one')
-    const fork = await world.dsh.api('session.fork', { sessionId: conversation.id })
-    await world.dsh.api('session.rename', { sessionId: fork.sessionId, title: 'My fork' })
-    await tab.openEditor(0)
-    await tab.textbox.fill('a draft')
-
-    await tab.page
-      .getByRole('treeitem', { name: /My fork/ })
-      .last()
-      .click()
-    await expect.poll(tab.current).toBe(fork.sessionId)
-    await tab.openEditor(0)
-
-    expect(await tab.textbox.inputValue()).toBe('one')
-  })
-
-  it('are not left by choosing the first model again, and the editor warns of a turn that starts', async () => {
+  it('are not left by choosing the first model again, and the editor warns of a turn that starts, and keeps the focus from its question', async () => {
     const { conversation, tab } = await openOn('one')
     await tab.openEditor(0)
     const select = tab.editor.getByRole('combobox', { name: 'Model', disabled: false })
     const usual = await select.inputValue()
     await select.selectOption({ index: 0 })
     await select.selectOption(usual)
-
-    await world.sessions.prompt(conversation.id, 'two [hold]')
-    await tab.editor.getByText('Running work will stop.').waitFor()
     await tab.textbox.press('Escape')
+    expect(await tab.button('Edit message').getAttribute('aria-description')).toBeNull()
+    await tab.openEditor(0)
 
-    expect(await tab.button('Edit message', tab.message(0)).getAttribute('aria-description')).toBeNull()
+    await world.sessions.prompt(
+      conversation.id,
+      '[call ask_user_question {"questions":[{"id":"q","question":"Which?"}]}]',
+    )
+    const answer = tab.page.locator('[data-composer-seat]').getByPlaceholder('Type your answer')
+    await Promise.all([answer.waitFor(), tab.editor.getByText('Running work will stop.').waitFor()])
+    await tab.page.keyboard.type(' more')
+
+    expect([await tab.textbox.inputValue(), await answer.inputValue()]).toEqual(['one more', ''])
+    await answer.click()
+    await tab.page.keyboard.type('this')
+    expect(await answer.inputValue()).toBe('this')
   })
 
-  it('stay in view while a reply streams in below', async () => {
+  it('stay in view while a reply streams in below, and a queued message starts', async () => {
     const conversation = await world.sessions.create('one [long]')
     await world.sessions.prompt(conversation.id, 'two [hold] [long]')
+    await world.sessions.prompt(conversation.id, 'three [long]')
     const tab = await world.open(conversation.id)
     await tab.page.getByText('Reply to: two').waitFor()
     await tab.openEditor('two')
@@ -254,7 +241,7 @@ describe('drafts', () => {
     const { y } = await tab.editor.boundingBox()
 
     world.model.release()
-    await tab.button('Retry').nth(1).waitFor()
+    await tab.button('Retry').nth(2).waitFor()
 
     expect((await tab.editor.boundingBox()).y).toBeCloseTo(y, -1)
     expect(await tab.textbox.inputValue()).toBe('two [hold] [long]!')

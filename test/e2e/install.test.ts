@@ -83,8 +83,8 @@ describe.each(Object.keys(WAYS))('installed from %s', way => {
   if (way !== 'a tarball') return
   it('leaves plain sessions that open and continue after it is removed', async () => {
     const { id } = await world.sessions.create('one', 'two')
-    const { value: last } = await world.edit(id, 1, 'three')
-    const { value: first } = await world.edit(id, 0, 'anew')
+    const { value: last } = await world.edit(id, 1, 'three', { archive: false })
+    const { value: first } = await world.edit(id, 0, 'anew', { archive: false })
     await world.sessions.idle(first.sessionId)
     await world.dsh.stop()
     await world.dsh.plugin('remove', 'dsh-chat-edit')

@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest'
+import { pageErrors } from '../harness/browser.ts'
 import { projectRoot } from '../harness/dsh.ts'
 import { RED } from '../harness/images.ts'
 import { writeProbePlugin } from '../harness/probe-plugin.ts'
@@ -13,21 +14,19 @@ beforeAll(async () => {
 
 const CLIENT_URL = '**/plugins/dsh-chat-edit/client.js*'
 
-/** Opens the session, with `prepare` run on the tab before a fresh load. */
-async function openWith(prepare, options) {
-  const tab = await world.open(session.id, options)
-  await tab.button('Edit message').waitFor()
-  await prepare(tab.page)
-  await tab.page.reload()
+/** Opens the session, with `prepare` run on its browser first. */
+async function openWith(prepare) {
+  const tab = await world.open(session.id, {}, prepare)
   await tab.message(0).waitFor()
   return tab
 }
 
 /** Hands the plugin a context whose services have been changed by `tamper(name, service)`. */
-const tamperWithServices = tamper => page =>
-  page.route(CLIENT_URL, async route => {
+const tamperWithServices = tamper => browser =>
+  browser.route(CLIENT_URL, async route => {
     const tampered = `const wrap = ctx => ({
       effect: start => ctx.effect(start),
+      on: (event, listener) => ctx.on(event, listener),
       get: name => (${tamper})(name, ctx.get(name)),
       inject: (names, apply) => ctx.inject(names, scope => names.every(name => wrap(scope).get(name)) ? apply(wrap(scope)) : undefined),
     })
@@ -59,8 +58,8 @@ it('draws the official bubble, image, lightbox, Copy and clock, with the pencil 
     })
   }
   const empty = 'window.__ModuleLoader__.load({ id: "dsh-chat-edit", factory: () => ({ apply() {} }) })'
-  const without = await openWith(page =>
-    page.route(CLIENT_URL, route => route.fulfill({ contentType: 'text/javascript', body: empty })),
+  const without = await openWith(browser =>
+    browser.route(CLIENT_URL, route => route.fulfill({ contentType: 'text/javascript', body: empty })),
   )
   const tab = await world.open(session.id, { permissions: ['clipboard-read', 'clipboard-write'] })
   const [copy, pencil] = [tab.button('Copy', tab.message(0)), tab.button('Edit message')]
@@ -77,22 +76,26 @@ it('draws the official bubble, image, lightbox, Copy and clock, with the pencil 
   expect(await pencil.count()).toBe(1)
 })
 
-it('asks the host once per conversation opened, and not per message, per chunk or per switch', async () => {
+it('asks the host when a conversation opens or changes, and not per message or per chunk', async () => {
   const { id } = await world.sessions.create('one', 'two', 'three')
-  const { value } = await world.edit(id, 2, 'four')
-  const tab = await world.open(value.sessionId)
+  const edited = await world.editAndArrive(id, 2, 'four')
+  const tab = await world.open(edited.id)
   await tab.page.getByText('2/2').waitFor()
   const asked = []
   tab.page.on('request', request => asked.push(...(/\/chat-edit\/(\w+)$/.exec(request.url())?.slice(1) ?? [])))
 
   await tab.page.reload()
   await tab.page.getByText('2/2').waitFor()
-  await world.sessions.say(value.sessionId, 'five [long]')
+  const onLoad = [...asked]
+  // DSH's first connection counts as a reconnection, and may come before or after the session is shown.
+  expect([[...new Set(onLoad)], onLoad.length]).toEqual([['status', 'conversation'], expect.toBeOneOf([2, 3])])
+  await world.sessions.say(edited.id, 'five [long]')
   await tab.page.getByRole('heading', { name: 'Notes' }).nth(18).waitFor()
+  expect(asked.splice(0)).toEqual(onLoad)
   await tab.button('Previous version').click()
   await tab.reply('three').waitFor()
 
-  await expect.poll(() => asked).toEqual(['status', 'conversation', 'reveal', 'arrive'])
+  await expect.poll(() => asked.filter(method => method !== 'conversation')).toEqual(['switch', 'arrived'])
 })
 
 describe('beside another plugin that shadows the user row', () => {
@@ -113,7 +116,7 @@ describe('beside another plugin that shadows the user row', () => {
     ['wraps one that registers later', { priority: -1, delegates: true }],
     ['is wrapped by one that registers later and lower', { priority: -1000, delegates: true }],
   ])('%s', async (_, other) => {
-    const tab = await openWith(page => other.early && page.addInitScript(`window.onProbe = ${register(other)}`))
+    const tab = await openWith(browser => other.early && browser.addInitScript(`window.onProbe = ${register(other)}`))
     await tab.button('Edit message').waitFor()
     if (!other.early) await tab.page.evaluate(`(${register(other)})(window.probe)`)
 
@@ -126,7 +129,7 @@ describe('beside another plugin that shadows the user row', () => {
 })
 
 // Most of these wait out the time that DSH's own plugins are given to start, so they wait together.
-it('gives the official renderer back, with one warning, whatever is missing before it registers', async () => {
+it('gives the official renderer back, with one warning, whatever is missing, and starts once the host half answers', async () => {
   const override = (service, key, value) =>
     `(name, found) => name === '${service}' ? new Proxy(found, { get: (target, key) => key === '${key}' ? ${value} : target[key] }) : found`
   const cases = {
@@ -134,13 +137,18 @@ it('gives the official renderer back, with one warning, whatever is missing befo
     'the service call sessions.open': tamperWithServices(override('sessions', 'open', 'undefined')),
     'the slot conversation.chat.node': tamperWithServices(override('slots', 'spec', '() => undefined')),
     'the official "user" entry': tamperWithServices(override('slots', 'entries', '() => []')),
-    'the host half does not answer': page => page.route('**/chat-edit/status', route => route.fulfill({ status: 404 })),
+    'the host half does not answer': browser =>
+      browser.route('**/chat-edit/status', route => route.fulfill({ status: 404 })),
     'it crashed (no room)': tamperWithServices(override('slots', 'register', `() => { throw new Error('no room') }`)),
   }
   const tabs = []
   for (const [reason, prepare] of Object.entries(cases)) tabs.push([await openWith(prepare), reason])
 
   for (const [tab, reason] of tabs) await expectOfficialRendererAndOneWarning(tab, reason)
+
+  const [waiting] = tabs.find(([, reason]) => reason.includes('does not answer'))
+  await waiting.page.context().unrouteAll()
+  await waiting.button('Edit message').waitFor()
 })
 
 describe('gives the official renderer back without a reload', () => {
@@ -179,5 +187,17 @@ describe('gives the official renderer back without a reload', () => {
     await tab.textbox.press('Enter')
 
     await expectOfficialRendererAndOneWarning(tab, 'it crashed')
+    expect(pageErrors.splice(0)).toEqual([expect.stringContaining('JSON')])
+  })
+
+  it('when work that nobody awaits throws', async () => {
+    const tab = await world.open(session.id)
+    await tab.openEditor(0)
+    await tab.page.evaluate(() => (Intl.DateTimeFormat.prototype.resolvedOptions = () => JSON.parse('{')))
+
+    await tab.textbox.press('Enter')
+
+    await expectOfficialRendererAndOneWarning(tab, 'it crashed')
+    await tab.composer.click()
   })
 })

@@ -35,12 +35,31 @@ it('lists archived originals by conversation, finds and restores one, and shows 
   await tab.button('Restore').click()
   await settings.getByText('Nothing matches.').waitFor()
   expect(await visible(bakery)).toEqual([bakery.latest, bakery.id])
-  await world.call('arrive', { sessionId: bakery.latest, from: bakery.id })
+  await world.switchTo(bakery.latest, bakery.id)
   expect(await visible(bakery)).toHaveLength(2)
 
   await tab.button('Show all in the sidebar').click()
   await settings.getByText('Nothing is archived.').waitFor()
   expect([(await visible(bakery)).length, (await visible(trip)).length]).toEqual([3, 33])
+})
+
+it('offers sessions that the plugin has no record of in a group of their own, and only the error if the list fails', async () => {
+  const own = await conversationWith('Archived by hand', 'one')
+  await world.dsh.api('workspace.archiveSession', { sessionId: own.id })
+  const tab = await world.open((await world.sessions.create('two')).id)
+  await tab.page.route('**/chat-edit/listArchived', route => route.fulfill({ status: 500 }), { times: 1 })
+
+  const settings = await tab.openSettings()
+  await settings.getByRole('alert').getByText('HTTP 500').waitFor()
+  expect(await settings.innerText()).not.toMatch(/Nothing is archived|Loading/)
+  await tab.page.keyboard.press('Escape')
+  await tab.openSettings()
+
+  const group = settings.getByRole('group').filter({ hasText: 'Other archived sessions' })
+  await group.getByText('Archived by hand').waitFor()
+  expect(await tab.button('Show all in the sidebar').isDisabled()).toBe(true)
+  await tab.button('Restore', group).click()
+  await expect.poll(() => visible(own)).toEqual([own.id])
 })
 
 it('stores a switch on the host as an override that wins over the patch, until it is reset', async () => {
@@ -52,7 +71,6 @@ it('stores a switch on the host as an override that wins over the patch, until i
 
   await settings.getByRole('switch', { name: 'Archive original' }).click()
   await settings.getByText('Overrides cordis.patch.yml').waitFor()
-  await world.dsh.restart()
 
   const tab = await world.open(id)
   await tab.openEditor(0)

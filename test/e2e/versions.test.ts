@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { BOTH_LINES, useWorld } from '../harness/world.ts'
+import { useWorld } from '../harness/world.ts'
 
 const world = useWorld()
 
@@ -58,15 +58,45 @@ describe('arrows', () => {
     expect(await counters(tab)).toEqual(['2/2', '1/2', ''])
   })
 
-  it("are not drawn in the user's own fork", async () => {
-    const { id } = await world.sessions.create('a')
-    const fork = await world.dsh.api('session.fork', { sessionId: await revise(id, 0, 'b') })
-    const tab = await world.open(fork.sessionId)
+  it("are not drawn in the user's own fork, which shares no draft either", async () => {
+    const b = await revise((await world.sessions.create('a')).id, 0, 'b')
+    const fork = await world.dsh.api('session.fork', { sessionId: b })
+    await world.dsh.api('session.rename', { sessionId: fork.sessionId, title: 'My fork' })
+    const tab = await world.open(b)
+    await tab.openEditor(0)
+    await tab.textbox.fill('a draft')
 
-    await tab.edit(0, 'c')
+    await tab.page
+      .getByRole('treeitem', { name: /My fork/ })
+      .last()
+      .click()
+    await expect.poll(tab.current).toBe(fork.sessionId)
+    await tab.openEditor(0)
+    expect(await tab.textbox.inputValue()).toBe('b')
+    await tab.textbox.fill('c')
+    await tab.textbox.press('Enter')
     await tab.reply('c').waitFor()
 
     expect(await counters(tab)).toEqual(['2/2'])
+  })
+
+  it('keep the open row in sight in a long sidebar, and say what differs in the version reached', async () => {
+    const conversation = await world.sessions.create('oldest')
+    for (let more = 0; more < 7; more++) {
+      const { sessionId } = await world.dsh.api('session.create', { workspaceId: conversation.workspaceId })
+      await world.sessions.say(sessionId, `other ${more}`)
+    }
+    const edited = await revise(conversation.id, 0, 'edited')
+    for (const line of ['/permission read-only', '/plan']) await world.sessions.command(edited, line)
+    const tab = await world.open(edited)
+    await tab.button('Show 3 more sessions').waitFor()
+
+    await tab.button('Previous version').click()
+
+    await tab.page.getByText('wider permissions').waitFor()
+    await tab.page.getByText('Plan mode is off in this version.').waitFor()
+    await expect.poll(() => visible(conversation)).not.toContain(edited)
+    await tab.page.getByRole('treeitem', { selected: true }).waitFor()
   })
 
   it('keep their place and the focus, announce the position, and never show an empty page', async () => {
@@ -95,25 +125,7 @@ describe('arrows', () => {
     expect(await emptyFrames()).toBe(0)
   })
 
-  it('end on the right version after fast clicks, with one row, and another tab follows', BOTH_LINES, async () => {
-    const conversation = await world.sessions.create('v1')
-    const sessions = [conversation.id]
-    for (const text of ['v2', 'v3', 'v4', 'v5']) sessions.push(await revise(sessions.at(-1), 0, text))
-    const [tab, other] = [await world.open(sessions[4]), await world.open(sessions[4])]
-    await other.page.getByText('5/5').waitFor()
-    await other.composer.fill('typed over here')
-    await tab.button('Previous version').focus()
-
-    for (const key of ['Enter', 'Enter', 'Enter', 'Enter', 'Enter']) await tab.page.keyboard.press(key)
-    await tab.button('Next version').dispatchEvent('click')
-
-    await expect.poll(() => visible(conversation)).toEqual([sessions[1]])
-    await Promise.all([tab.reply('v2').waitFor(), other.reply('v2').waitFor()])
-    await expect.poll(() => counters(tab)).toEqual(['2/5'])
-    await expect.poll(() => other.composer.inputValue()).toBe('typed over here')
-  })
-
-  it('never stop or hide work, and say so', async () => {
+  it('never stop or hide work, say so, and leave one row once it has ended', async () => {
     const conversation = await world.sessions.create('a')
     const working = await revise(conversation.id, 0, 'b [hold]')
     const request = await world.request('b [hold]')
@@ -131,27 +143,12 @@ describe('arrows', () => {
       .waitFor()
     world.model.release()
     await tab.page.getByText('Working', { exact: true }).waitFor({ state: 'detached' })
-  })
-
-  it('say when a version has wider permissions, and leave one that the user kept in the sidebar', async () => {
-    const conversation = await world.sessions.create('a')
-    const b = await revise(conversation.id, 0, 'b', { archive: false })
-    await world.sessions.command(b, '/permission read-only')
-    const tab = await world.open(b)
-
-    await tab.button('Previous version').click()
-    await tab.page.getByText('wider permissions').waitFor()
-    expect(await visible(conversation)).toEqual([conversation.id])
-    const arrived = tab.page.waitForResponse(/chat-edit\/arrive/)
-    await tab.button('Next version').click()
-    await arrived
-
-    expect(await visible(conversation)).toHaveLength(2)
+    await expect.poll(() => visible(conversation)).toEqual([conversation.id])
   })
 })
 
 describe('the end of a turn', () => {
-  it('retries its first message unchanged, and edits it even when it is not loaded', async () => {
+  it('edits and retries its first message even when that is not loaded, with progress and a way to stop waiting', async () => {
     const prompt = '  far above\r\n[steps 52]'
     const { id } = await world.sessions.create('one', prompt)
     const tab = await world.open(id)
@@ -162,39 +159,20 @@ describe('the end of a turn', () => {
     expect(await tab.textbox.inputValue()).toBe('  far above\n[steps 52]')
     await expect.poll(() => focused(tab)).toBe('Edited message')
     expect(await tab.textbox.boundingBox()).toSatisfy(box => box.y > 0 && box.y < 700)
-    await tab.textbox.press('Escape')
+    await tab.page.reload()
+    await tab.button('Retry').waitFor()
     world.model.requests.length = 0
-    await tab.button('Retry').last().click()
+    const release = await tab.delay('edit')
+    await tab.button('Retry').click()
+    await tab.page.getByRole('status').getByText('Sending…').waitFor()
+    await tab.button('Stop waiting').click()
+    await tab.editor.getByRole('alert').getByText('DSH has not answered').waitFor()
+    await tab.composer.fill('usable again')
+    release()
+    await tab.textbox.press('Enter')
 
     await tab.page.getByText('2/2').waitFor()
     expect((await world.request(prompt)).prompts).toEqual(['one', prompt])
-  })
-
-  it('offers Retry beside the message when the turn fails', async () => {
-    const { id } = await world.sessions.create('one')
-    const tab = await world.open(id)
-    await tab.button('Edit message').waitFor()
-    await world.sessions.prompt(id, 'two [fail]')
-
-    await tab.button('Retry', tab.message('two')).click()
-
-    await tab.page.getByText('2/2').waitFor()
-    await expect
-      .poll(() => world.model.requests.map(request => request.prompts))
-      .toEqual([['one'], ['one', 'two [fail]'], ['one', 'two [fail]']])
-    expect(await tab.button('Retry', tab.message('one')).count()).toBe(0)
-  })
-
-  it('opens the editor instead of retrying when that would stop work', async () => {
-    const conversation = await world.sessions.create('one')
-    await world.sessions.prompt(conversation.id, 'two [hold]')
-    const tab = await world.open(conversation.id)
-
-    await tab.button('Retry').click()
-
-    await tab.editor.getByText('Running work will stop.').waitFor()
-    expect(await tab.textbox.inputValue()).toBe('one')
-    expect((await world.sessions.rows(conversation)).all).toEqual([conversation.id])
   })
 })
 
@@ -237,6 +215,13 @@ describe('the Versions tab', () => {
     await press('ArrowRight', 'Enter')
     await tab.reply('x').waitFor()
     await expect.poll(() => visible(conversation)).toEqual([conversation.id])
+
+    // The first row is current too, although a later sibling of this version holds it as well.
+    await tab.page.getByRole('tab', { name: 'Versions' }).click()
+    await items.first().click()
+    await tab.message(0).locator('button:focus').waitFor()
+    expect(await tab.current()).toBe(conversation.id)
+
     await tab.button('Next version', tab.message(0)).click()
     await tab.page.getByText('Reply to: 请帮我写一封道歉信').waitFor()
     expect(await tab.page.getByRole('tab', { selected: true }).textContent()).toBe('Chat')

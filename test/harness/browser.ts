@@ -9,17 +9,23 @@ export function launchBrowser() {
   })
 }
 
-/** Opens DSH on a session, in a new tab of `context`. */
+/** What any page has thrown and nobody caught. world.ts fails the test that leaves one here. */
+export const pageErrors = []
+
+/** Opens DSH on a session, in a new tab of `context`. Without one, it opens on whatever that browser showed last. */
 export async function openTab(context, dsh, sessionId) {
   const page = await context.newPage()
   page.setDefaultTimeout(20_000)
   const warnings = []
   const errors = []
   page.on('console', message => message.text().startsWith('[chat-edit]') && warnings.push(message.text()))
-  page.on('pageerror', error => errors.push(error.message))
+  page.on('pageerror', error => {
+    errors.push(error.message)
+    pageErrors.push(error.stack ?? error.message)
+  })
   await page.addInitScript(id => {
     // Only on the first load, so that a reload returns to wherever the user was.
-    if (sessionStorage.getItem('opened')) return
+    if (!id || sessionStorage.getItem('opened')) return
     sessionStorage.setItem('opened', 'yes')
     localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId: id }))
   }, sessionId)
@@ -95,7 +101,7 @@ export async function openTab(context, dsh, sessionId) {
       page.evaluate(
         () =>
           new Promise(resolve => {
-            indexedDB.open('dsh-chat-edit-drafts').onsuccess = ({ target }) => {
+            indexedDB.open('dsh-chat-edit').onsuccess = ({ target }) => {
               target.result.transaction('drafts').objectStore('drafts').count().onsuccess = () => resolve()
             }
           }),

@@ -152,11 +152,11 @@ function projectFolder(path) {
 }
 
 /** Call it after `dsh.start()`, which settles the origin, and before `context` opens DSH's page. */
-export async function installReleasedBrowser(context, dsh) {
+export async function installReleasedBrowser(context, dsh, sample = join(RELEASED_FOLDER, 'browser.json')) {
   const page = await context.newPage()
   await page.route('**/*', route => route.fulfill({ contentType: 'text/html', body: '' }))
   await page.goto(dsh.url)
-  await page.evaluate(restoreStorage, await readFile(join(RELEASED_FOLDER, 'browser.json'), 'utf8'))
+  await page.evaluate(restoreStorage, await readFile(sample, 'utf8'))
   await page.close()
 }
 

@@ -1,12 +1,13 @@
 // One real DSH with the built plugin, a stub model and a browser, shared by the tests of a file.
-import { afterAll, afterEach, beforeAll } from 'vitest'
-import { launchBrowser, openTab } from './browser.ts'
+import { afterAll, afterEach, beforeAll, expect } from 'vitest'
+import { launchBrowser, openTab, pageErrors } from './browser.ts'
 import { packageOnDsh02 } from './dsh-0.2/index.ts'
 import { createDsh, projectRoot } from './dsh.ts'
 import { sessionsOf, until } from './sessions.ts'
+import { shortcutsFor } from './shortcuts.ts'
 import { startStubModel } from './stub-model.ts'
 
-/** Options for a test in e2e/edit, attachments or versions, which `npm test` then repeats on the stand-in for 0.2. */
+/** Options for a test in e2e/edit or e2e/tabs, which `npm test` then repeats on the stand-in for 0.2. */
 export const BOTH_LINES = { tags: ['both-lines'] }
 
 /**
@@ -29,30 +30,6 @@ export function useWorld({
     /** Calls one of the plugin's endpoints as the browser does. Gives its `{ ok, … }` result. */
     call: (method, payload) => world.dsh.call(line === '0.2' ? '/api/chat-edit' : '/chat-edit', method, payload),
 
-    /** Edits the typed message at `index` through the endpoint. */
-    async edit(sessionId, index, text, extra) {
-      const { seq } = (await world.sessions.typed(sessionId)).at(index)
-      return world.call('edit', { requestId: crypto.randomUUID(), sessionId, seq, text, ...extra })
-    },
-
-    /** Edits and archives as the editor does. Gives the new session as `id`, with the arrival. */
-    async editAndArrive(from, index, text, extra) {
-      const result = await world.edit(from, index, text, extra)
-      if (!result.ok) throw new Error(result.message)
-      const { sessionId } = result.value
-      const arrival = await world.call('arrive', { sessionId, from, archive: extra?.archive })
-      return { id: sessionId, ...arrival.value }
-    },
-
-    /** Switches to a version as the browser does. Gives the arrival. */
-    async switchTo(sessionId, from, archive) {
-      await world.call('reveal', { sessionId })
-      return (await world.call('arrive', { sessionId, from, archive })).value
-    },
-
-    /** The model request whose newest prompt is `text`, once it has come. */
-    request: text => until(() => world.model.requests.findLast(request => request.prompts.at(-1) === text)),
-
     /** Overrides the plugin's row until `applied` holds. DSH misses a write that follows another closely, so it is repeated. */
     patchUntil: (override, applied) =>
       until(async () => {
@@ -68,14 +45,17 @@ export function useWorld({
       configured = config !== undefined
     },
 
-    /** Opens a session in a browser of its own, with Playwright's context `options`. */
-    async open(sessionId, options) {
+    /** Opens a session in a browser of its own, with Playwright's context `options`. `prepare` gets that first. */
+    async open(sessionId, options, prepare) {
       browser ??= await launchBrowser()
       const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1200, height: 800 }, ...options })
       contexts.push(context)
+      await prepare?.(context)
       return openTab(context, world.dsh, sessionId)
     },
   }
+
+  Object.assign(world, shortcutsFor(world))
 
   /** Keeps one test's requests out of the next. True once no turn runs. */
   async function endTurns() {
@@ -102,6 +82,7 @@ export function useWorld({
     await until(endTurns)
     if (configured) await world.configure(undefined)
     world.model.requests.length = 0
+    expect(pageErrors.splice(0), 'uncaught errors in a page').toEqual([])
   })
 
   afterAll(async () => {

@@ -1,6 +1,5 @@
 // Finds the events that DSH 0.1 refuses in a log's bytes, and marks the named ones. No other byte changes.
-// oxlint-disable-next-line no-restricted-imports -- Plain data: with DSH stopped, there is no port to ask.
-import { KNOWN_EVENT_TYPES } from '../../host/dsh/event-types-0.1.ts'
+import { KNOWN_EVENT_TYPES } from '../../core/log/event-types-0.1.ts'
 import { compress, decompress, isTorn, splitFrames } from './frames.ts'
 import { firstRecord, PACKED_RECORDS, RecordReader } from './records.ts'
 

@@ -1,11 +1,12 @@
 // What must hold in the browser before the plugin touches the chat.
 import { offers } from '../../core/offers.ts'
-import type { Context, Line } from './line.ts'
+import type { Line } from './line.ts'
+import type { Context } from './services.ts'
 import { entriesFor, NODE_SLOT, ROW_KINDS } from './shadow.ts'
 import { PRESENCE_SLOT } from './surfaces.ts'
 
 /** Enough for the settings page. The rest is checked, never waited for: on 0.2 waiting can block the whole page. */
-export const SERVICES = ['slots', 'locale', 'connection', 'sessions', 'workspaces']
+export const SERVICES = ['slots', 'locale', 'connection', 'sessions', 'workspaces'] as const
 
 const NEEDS = [
   'slots.entries',

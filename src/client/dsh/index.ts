@@ -2,16 +2,19 @@
 import { createElement } from 'react'
 import { catchError, createComponent, createRoot, createSignal, getOwner, onCleanup, runWithOwner } from 'solid-js'
 import { reasonOf } from '../../core/failure.ts'
-import { addChunk } from './chunk.ts'
-import { composerOf } from './composer.ts'
+import { blockComposer, createComposers } from './composer.ts'
+import { createConnection } from './connection.ts'
 import { findMissing, SERVICES } from './contract.ts'
 import { Island, mountIsland } from './island.ts'
 import { line01 } from './line-0.1.ts'
 import { line02 } from './line-0.2.ts'
-import type { Context, Line } from './line.ts'
-import { createNavigation, follow } from './navigation.ts'
+import type { Line } from './line.ts'
 import type { ChatSurfaces, Dsh } from './port.ts'
+import { createScreen } from './screen.ts'
+import type { Context, Services01, Services02 } from './services.ts'
+import { createSessions } from './sessions.ts'
 import { NODE_SLOT } from './shadow.ts'
+import { follow } from './stores.ts'
 import { addToList, registerSurfaces } from './surfaces.ts'
 import styles from './layout.css?inline'
 
@@ -48,14 +51,22 @@ export function connect(ctx: Context, start: (dsh: Dsh) => void): void {
 function createDsh(ctx: Context): Dsh {
   const owner = getOwner()
   const slots = ctx.get('slots')
-  const [older, newer] = [line01(ctx), line02(ctx)]
-  const line = (): Line => (ctx.get('sessions').retain ? newer : older)
+  const [older, newer] = [line01(ctx as Context<Services01>), line02(ctx as Context<Services02>)]
+  const line = (): Line => ('retain' in ctx.get('sessions') ? newer : older)
   const [shown, setShown] = createSignal<string>()
   const [contractProblem, setContractProblem] = createSignal<string>()
-  const navigation = createNavigation(ctx, line, shown)
+  const sessions = createSessions(ctx, line)
+  const composers = createComposers(ctx, line, shown)
+  const { start, ...screen } = createScreen(ctx, line, sessions, shown)
+
+  function onShown(sessionId: string, isShown: boolean): void {
+    if (isShown) composers.noteShown(sessionId)
+    if (isShown || shown() === sessionId) setShown(isShown ? sessionId : undefined)
+  }
 
   let ended = false
   let unregister: (() => void) | undefined
+  let unblockComposer: (() => void) | undefined
   onCleanup(() => {
     ended = true
     unregister?.()
@@ -68,11 +79,14 @@ function createDsh(ctx: Context): Dsh {
     // Not in the middle of the render or the handler that found the problem.
     queueMicrotask(() => {
       setContractProblem(reason)
+      unblockComposer?.()
       unregister?.()
     })
   }
   const onMissing = (what: string): void => giveUp(`DSH lacks ${what}`)
   const onCrash = (error: unknown): void => giveUp(`it crashed (${reasonOf(error)})`)
+
+  const watch: Dsh['watch'] = task => void task.catch(onCrash)
 
   function addChatSurfaces(surfaces: ChatSurfaces, deadline: number): void {
     if (ended) return
@@ -80,7 +94,7 @@ function createDsh(ctx: Context): Dsh {
     if (missing && Date.now() < deadline) return void setTimeout(() => addChatSurfaces(surfaces, deadline), 50)
     if (missing) return onMissing(missing)
     try {
-      unregister = registerSurfaces(slots, surfaces, { isRunning: navigation.isRunning, setShown, onMissing, onCrash })
+      unregister = registerSurfaces(slots, surfaces, { isRunning: sessions.isRunning, onShown, onMissing, onCrash })
       // The official entry can go, or be replaced, while the page lives.
       const unsubscribe = slots.subscribe(NODE_SLOT, () => {
         if (!findMissing(ctx, line())) return
@@ -89,6 +103,7 @@ function createDsh(ctx: Context): Dsh {
         addChatSurfaces(surfaces, Date.now() + GRACE_MS)
       })
       runWithOwner(owner, () => onCleanup(unsubscribe))
+      watch(start())
     } catch (error) {
       onCrash(error)
     }
@@ -100,20 +115,30 @@ function createDsh(ctx: Context): Dsh {
   }
 
   return {
-    ...navigation,
+    ...createConnection(ctx, line),
+    ...sessions,
+    ...screen,
     shown,
     contractProblem,
+    warn,
     giveUp,
-    addChunk,
+    watch,
     language: follow(ctx.get('locale'), locale => locale.active),
-    composer: sessionId => composerOf(ctx, line(), sessionId),
-    imageUrl: (sessionId, { attachment }) => line().imageUrl(sessionId, attachment),
-    endDrag: () => void dispatchEvent(new Event('dragend')),
+    composer: composers.of,
 
-    async call<Reply>(method: string, request: object): Promise<Reply> {
-      const result = await line().call(method, request)
-      if (!result.ok) throw new Error(result.error?.message)
-      return result.value as Reply
+    blockComposer() {
+      unblockComposer = blockComposer()
+      return unblockComposer
+    },
+
+    endDrag: () => void dispatchEvent(new Event('dragend')),
+    isVisible: () => !document.hidden,
+
+    onFocus(listener) {
+      const listening = new AbortController()
+      addEventListener('focus', listener, listening)
+      document.addEventListener('visibilitychange', () => document.hidden || listener(), listening)
+      onCleanup(() => listening.abort())
     },
 
     addStyle(css) {

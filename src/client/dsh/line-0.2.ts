@@ -1,9 +1,11 @@
 // DSH 0.2.0-rc.2 to 0.2.3, written from its source.
-import { nodeKeyOf, type Context, type Line } from './line.ts'
+import type { Line } from './line.ts'
+import { inputOf, type Context, type Services02 } from './services.ts'
 
-export function line02(ctx: Context): Line {
+export function line02(ctx: Context<Services02>): Line {
   return {
     needs: ['sessions.retain', 'uiWorkspace.openSession', 'uiConversation.imageUrl'],
+    composerKey: sessionId => `dsh.conversation.${sessionId}`,
     call: (method, request) => ctx.get('connection').rpc.call('/api', `chat-edit/${method}`, request),
 
     retain(sessionId) {
@@ -11,31 +13,31 @@ export function line02(ctx: Context): Line {
       return { ready: () => reference.ready, release: () => reference.release() }
     },
 
-    hasLoaded(sessionId, messageId) {
+    loadedNodes(sessionId) {
       // The chat is not mounted while another of the session's tabs is.
       const view = document.querySelector(`[data-conversation-session="${CSS.escape(sessionId)}"] [data-chat-flow]`)
-      return view
-        ? view.querySelector(`[data-chat-anchor-key="${CSS.escape(nodeKeyOf(messageId))}"]`) !== null
-        : undefined
+      const rows = view?.querySelectorAll<HTMLElement>('[data-chat-anchor-key]')
+      return rows && [...rows].flatMap(row => row.dataset.chatAnchorKey ?? [])
     },
 
     open: sessionId => ctx.get('uiWorkspace').openSession(sessionId),
     imageUrl: (sessionId, ref) => ctx.get('uiConversation').imageUrl(sessionId, ref),
 
-    moveAttachments(from, to, toSessionId) {
-      const { attachmentIds } = from.state.getSnapshot()
-      if (attachmentIds.length === 0) return true
+    moveAttachments(fromSessionId, toSessionId) {
+      const from = inputOf(ctx, fromSessionId)
+      const ids = from?.state.getSnapshot().attachmentIds ?? []
+      if (ids.length === 0) return true
       // A file's upload receipt is good for one session only.
       const conversation = ctx.get('conversation')
-      if (!conversation.rebindDraftFiles || !to.addAttachments(attachmentIds)) return false
-      conversation.rebindDraftFiles(toSessionId, attachmentIds, true)
-      for (const id of attachmentIds) from.removeAttachment(id)
+      if (!conversation.rebindDraftFiles || !inputOf(ctx, toSessionId)?.addAttachments(ids)) return false
+      conversation.rebindDraftFiles(toSessionId, ids, true)
+      for (const id of ids) from?.removeAttachment(id)
       return true
     },
 
-    addImages(to, sessionId, files) {
+    addImages(sessionId, files) {
       const drafts = ctx.get('conversation').createDrafts?.(sessionId, files, true)
-      return drafts !== undefined && to.addAttachments(drafts.map(({ id }: { id: string }) => id))
+      return (drafts && inputOf(ctx, sessionId)?.addAttachments(drafts.map(({ id }) => id))) ?? false
     },
   }
 }

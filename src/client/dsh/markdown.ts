@@ -1,9 +1,10 @@
-// Not part of the port, so that it stays in the lazy chunk.
-import { createElement } from 'react'
+import { createElement, type ComponentType } from 'react'
+import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import { onCleanup } from 'solid-js'
 
-declare const require: (id: string) => any
+/** Not an import, which would stop the whole bundle from loading on a DSH without that package. */
+declare const require: (id: string) => { MarkdownText: ComponentType<Record<string, unknown>> }
 
 /** DSH's renderer brings no words of its own. */
 type Words = (key: 'copy' | 'copied' | 'footnotes') => string
@@ -21,7 +22,7 @@ export function renderMarkdown(into: HTMLElement, text: string, t: Words): void 
     const labels = { code: { copyLabel: t('copy'), copiedLabel: t('copied') }, footnotes: t('footnotes') }
     // DSH 0.1 reads `codeLabels`, and 0.2 requires `labels`.
     const markdown = createElement(MarkdownText, { text, labels, codeLabels: labels.code })
-    require('react-dom').flushSync(() => root.render(markdown))
+    flushSync(() => root.render(markdown))
   } catch {
     // Handled below, with the case in which React swallows the error.
   }

@@ -1,7 +1,10 @@
 // Everything that the browser half needs from DSH. The rest of this folder provides it for each DSH line.
 import type { Accessor, Component } from 'solid-js'
+import type { Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
+import type { Result } from '../../core/failure.ts'
 import type { Attachment, Block } from '../../core/log/log.ts'
 import type { MessageClass } from '../../core/policy.ts'
+import type { Change } from '../../core/replies.ts'
 
 /** A typed message, as far as the transcript knows it. */
 export interface ShownMessage {
@@ -10,9 +13,9 @@ export interface ShownMessage {
   content: Block[]
   messageClass: MessageClass
   /** Whether the bubble differs from what was typed, as it does for a session mention. */
-  rewritten: boolean
-  /** Whether it opens a turn that failed or was stopped. Undefined if that turn has no end: it runs, or was stopped early. */
-  unanswered: boolean | undefined
+  differsFromTyped: boolean
+  /** How the turn that it opens ended. `cutShort`: it failed or was stopped. Undefined if it opens none that is loaded. */
+  turnEnd: 'completed' | 'cutShort' | 'none' | undefined
 }
 
 /** The bubble, the editor in its place, or the bubble with new content and no turns after it. */
@@ -50,9 +53,13 @@ export interface SessionInfo {
   subagent: boolean
 }
 
+/** Of any session, on screen or not. */
 export interface Composer {
-  clearText(): void
+  /** For a session that this page has not shown, what DSH saved of it. */
   text(): string
+  /** For good: DSH does not bring it back. */
+  clearText(): void
+  /** Only for the session on screen. */
   appendText(text: string): void
   /** False if they stay where they are. */
   moveAttachmentsTo(sessionId: string): boolean
@@ -60,40 +67,58 @@ export interface Composer {
   addImages(files: File[]): boolean
 }
 
-export interface Dsh {
-  /** Rejects if the host half does not answer. */
-  call<Reply>(method: string, request: object): Promise<Reply>
-  language: Accessor<string>
+/** What the state needs: all but drawing. Listeners end with the plugin. */
+export interface Page {
+  /** Asks the host half, once. It never rejects: no answer is the failure `unreachable`. */
+  call<Name extends Method>(method: Name, request: RequestOf<Name>): Promise<Result<ReplyOf<Name>>>
+  onHostChange(listener: (change: Change) => void): void
+  onReconnect(listener: () => void): void
+  /** The user has turned to this tab. */
+  onFocus(listener: () => void): void
+  isVisible(): boolean
+  /** For work that nobody awaits. If it throws, the chat gets its official rows back. */
+  watch(task: Promise<unknown>): void
 
-  /** The session on screen. It is set once the composer has its saved draft back, and can be written to. */
+  /** The session on screen. It is set once the composer has its saved text back, and can be written to. */
   shown: Accessor<string | undefined>
+  shownBeforeLoad: string | undefined
+  /** Called when the session that is shown, is being opened or was shown before the load is archived. None is shown then. */
+  onShownArchived(listener: (sessionId: string) => void): void
+  /** Shows the session's chat and its sidebar row, unless it is archived first. */
+  open(sessionId: string): Promise<void>
+
   /** Changes whenever the list of sessions does. */
   sessionCount: Accessor<number>
   /** Undefined for a deleted session. Not reactive. */
   session(sessionId: string): SessionInfo | undefined
   /** Reactive. */
   isRunning(sessionId: string): boolean
-  /** Called when the session that is shown, or being opened, is archived. DSH then leaves the screen empty. */
-  onShownArchived(listener: (sessionId: string) => Promise<void>): void
+  /** Reactive. */
+  isArchived(sessionId: string): boolean
+  /** Waits a moment for this tab to know that the session is not archived. False if it still seems to be. */
+  whenUnarchived(sessionId: string): Promise<boolean>
 
   /** Keeps a session's history and composer loaded, until the result is called. */
   hold(sessionId: string): () => void
-  /** Loads a session's history so that opening it shows no empty frame. Rejects if DSH does not list it in time. */
-  preload(sessionId: string): Promise<() => void>
-  /** Loads older history until it holds the message. */
-  loadMessage(sessionId: string, messageId: string): Promise<void>
-  /** Waits a moment for this tab to know that the session is not archived. False if it still seems to be. */
-  whenVisible(sessionId: string): Promise<boolean>
-  /** Shows the session's chat, unless it is archived first. */
-  open(sessionId: string): Promise<void>
+  /** Holds a session once its history is loaded, so that opening it shows no empty frame. Undefined if it is not listed in time. */
+  preload(sessionId: string): Promise<(() => void) | undefined>
+  /** Loads older history until it holds the message. False if DSH could not. */
+  loadMessage(sessionId: string, messageId: string): Promise<boolean>
+  /** Waits a moment for a message that was just sent to reach the history. DSH may take much longer, to compact first. */
+  awaitMessage(sessionId: string, messageId: string): Promise<void>
 
-  composer(sessionId: string): Composer | undefined
-  imageUrl(sessionId: string, image: Attachment): Promise<string>
+  composer(sessionId: string): Composer
+  /** Until the result is called. */
+  blockComposer(): () => void
+  /** Both give undefined for an image that DSH cannot read. */
+  imageUrl(sessionId: string, image: Attachment): Promise<string | undefined>
+  readImage(sessionId: string, image: Attachment): Promise<File | undefined>
   /** Tells DSH's page-wide drop overlay that a drag has ended. */
   endDrag(): void
+}
 
-  /** Makes a chunk of this bundle, whose code the host half has sent, available to `import()`. */
-  addChunk(name: string, code: string): void
+export interface Dsh extends Page {
+  language: Accessor<string>
   addStyle(css: string): void
   /** Mounts a component above the page. */
   addOverlay(component: Component): void
@@ -101,6 +126,8 @@ export interface Dsh {
   addSettings(label: Accessor<string>, component: Component): void
   /** Registers once the contract holds. */
   addChatSurfaces(surfaces: ChatSurfaces): void
+  /** Says in the console why editing is off. */
+  warn(reason: string): void
   /** Unregisters the chat surfaces, which gives the official renderer back, and warns once. */
   giveUp(reason: string): void
   /** Why the chat surfaces are not registered. */

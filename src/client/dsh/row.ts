@@ -1,7 +1,19 @@
 // Reads DSH's user row: its props, and the DOM that the official renderer draws.
+import type { Block } from '../../core/log/log.ts'
 import type { ClickedWord, ShownMessage } from './port.ts'
 
-export function missingProps({ node, sessionId }: any): string | undefined {
+interface RowNode {
+  id: string
+  kind: string
+  data: { seq: number; content: Block[]; referenceLabels?: string[] }
+  location?: { step?: { step: number }; turn?: { turn: number; end?: { data: { reason: { kind: string } } } } }
+}
+
+export type RowProps = { sessionId: string; node: RowNode }
+
+const CUT_SHORT = ['error', 'aborted', 'interrupted', 'blocked']
+
+export function missingProps({ node, sessionId }: Partial<RowProps>): string | undefined {
   const checks = {
     sessionId: typeof sessionId === 'string',
     'node.id': typeof node?.id === 'string',
@@ -12,18 +24,19 @@ export function missingProps({ node, sessionId }: any): string | undefined {
 }
 
 /** The host classes a message from the whole log. This is what the loaded part of it suggests. */
-export function toMessage({ id, kind, data, location }: any): ShownMessage {
+export function toMessage({ id, kind, data, location }: RowNode): ShownMessage {
   const steering = location?.step ? location.step.step > 1 : kind === 'steering'
   // The first loaded message has no turn if that turn's start is not loaded.
   const opensTurn = !steering && location?.turn !== undefined
   const ending = location?.turn?.end?.data.reason.kind
+  const turnEnd = ending === undefined ? 'none' : CUT_SHORT.includes(ending) ? 'cutShort' : 'completed'
   return {
     id,
     seq: data.seq,
     content: data.content,
     messageClass: steering ? 'steering' : location?.turn?.turn === 1 ? 'first' : 'followUp',
-    rewritten: data.referenceLabels?.length > 0,
-    unanswered: opensTurn && ending && ['error', 'aborted', 'interrupted', 'blocked'].includes(ending),
+    differsFromTyped: Boolean(data.referenceLabels?.length),
+    turnEnd: opensTurn ? turnEnd : undefined,
   }
 }
 

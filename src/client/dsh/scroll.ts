@@ -4,7 +4,7 @@
 const CLEAR_OF_THE_END = 32
 
 const scrollerOf = (inner: Element): Element | null => inner.closest('[data-conversation-scroll]')
-const flowOf = (inner: Element): HTMLElement | null => inner.closest('[data-chat-flow]')
+export const flowOf = (inner: Element): HTMLElement | null => inner.closest('[data-chat-flow]')
 
 export function holdAt(element: HTMLElement, top: number = innerHeight / 2): void {
   const [scroller, flow] = [scrollerOf(element), flowOf(element)]
@@ -19,11 +19,15 @@ export function holdAt(element: HTMLElement, top: number = innerHeight / 2): voi
   scrollAsReader(scroller, wanted)
 }
 
+export function isAtEnd(inner: Element): boolean {
+  const scroller = scrollerOf(inner)
+  return scroller !== null && scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop <= CLEAR_OF_THE_END
+}
+
 /** Keeps a streaming reply from pulling the editor off the screen. */
 export function stopFollowing(row: Element): void {
   const [scroller, flow] = [scrollerOf(row), flowOf(row)]
-  if (!scroller || !flow || scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop > CLEAR_OF_THE_END)
-    return
+  if (!scroller || !flow || !isAtEnd(row)) return
   flow.style.minHeight = `${Math.max(flow.offsetHeight, scroller.clientHeight) + CLEAR_OF_THE_END}px`
   scrollAsReader(scroller, scroller.scrollTop > 0 ? scroller.scrollTop - 1 : 1)
 }

@@ -1,5 +1,5 @@
 // Puts the shell in front of whatever renders one kind of user row, and keeps it there.
-import type { ComponentType } from 'react'
+import type { SlotComponent, SlotEntry, Slots } from './services.ts'
 
 export const NODE_SLOT = 'conversation.chat.node'
 export const ROW_KINDS = ['user', 'steering']
@@ -7,25 +7,12 @@ export const ROW_KINDS = ['user', 'steering']
 /** Taking a priority that is in use throws. An odd step stays clear of the round ones that other plugins pick. */
 const PRIORITY_STEP = 100.25
 
-export interface Entry {
-  component: ComponentType<any>
-  options: { key?: string; priority?: number }
-  locale?: string
-  inject?: unknown
-  store?: unknown
-  children?: object
-}
-
 /** In the order in which they shadow each other. The official one is last. */
-export const entriesFor = (slots: any, kind: string): Entry[] =>
-  slots.entries(NODE_SLOT).filter((entry: Entry) => entry.options.key === kind)
+export const entriesFor = (slots: Slots, kind: string): SlotEntry[] =>
+  slots.entries(NODE_SLOT).filter(entry => entry.options.key === kind)
 
-export function shadow(
-  slots: any,
-  kind: string,
-  wrap: (shadowed: ComponentType<any>) => ComponentType<any>,
-): () => void {
-  let current: { shell: ComponentType<any>; shadowed: Entry; dispose(): void } | undefined
+export function shadow(slots: Slots, kind: string, wrap: (shadowed: SlotComponent) => SlotComponent): () => void {
+  let current: { shell: SlotComponent; shadowed: SlotEntry; dispose(): void } | undefined
 
   function register(): void {
     const entries = entriesFor(slots, kind)

@@ -1,31 +1,24 @@
 // The React shell: it renders the entry that it shadows, unchanged, and mounts Solid beside it.
-import {
-  createElement,
-  useEffect,
-  useLayoutEffect,
-  useRef,
-  useState,
-  type ComponentType,
-  type ReactElement,
-} from 'react'
+import { createElement, useEffect, useLayoutEffect, useRef, useState, type ReactElement } from 'react'
 import { createComponent, createSignal, onCleanup } from 'solid-js'
 import type { Block } from '../../core/log/log.ts'
-import { blockComposer } from './composer.ts'
+import { guardEditor } from './guard.ts'
 import { mountIsland, type OnCrash } from './island.ts'
 import type { ChatSurfaces, MessageRow, RowView } from './port.ts'
-import { actionRowIn, clickedWord, missingProps, toMessage } from './row.ts'
+import { actionRowIn, clickedWord, missingProps, toMessage, type RowProps } from './row.ts'
 import { holdAt, releaseHeight, stopFollowing } from './scroll.ts'
+import type { SlotComponent } from './services.ts'
 
 export interface ShellOptions {
-  Shadowed: ComponentType<any>
+  Shadowed: SlotComponent
   surfaces: ChatSurfaces
   isRunning(sessionId: string): boolean
   onMissing(what: string): void
   onCrash: OnCrash
 }
 
-export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash }: ShellOptions): ComponentType<any> {
-  function Editable(props: any): ReactElement {
+export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash }: ShellOptions): SlotComponent {
+  function Editable(props: RowProps): ReactElement {
     const { node, sessionId } = props
     const frame = useRef<HTMLDivElement>(null)
     const [[message, setMessage]] = useState(() => createSignal(toMessage(node)))
@@ -37,7 +30,7 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
       const [rendered, body] = element.children as unknown as [HTMLElement, HTMLElement]
       const flowItem = element.closest('[data-chat-flow-kind]')
 
-      let unblockComposer: (() => void) | undefined
+      let endGuard: (() => void) | undefined
 
       // Set on the DOM, not through React, so that focus can move in the same event.
       function show(view: RowView): void {
@@ -45,8 +38,8 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
         const before = element.dataset.chatEditRow
         element.dataset.chatEditRow = content ? 'sending' : String(view)
         flowItem?.toggleAttribute('data-chat-edit-cut', content !== undefined)
-        unblockComposer?.()
-        unblockComposer = content && blockComposer()
+        endGuard?.()
+        endGuard = view === 'editor' ? guardEditor(body.firstElementChild as HTMLElement) : undefined
         if (content || before === 'editor') releaseHeight(element)
         if (view === 'editor' && isRunning(sessionId)) queueMicrotask(() => stopFollowing(element))
         setSending(content)
@@ -69,7 +62,7 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
       return () => {
         islands.forEach(dispose => dispose())
         actions.remove()
-        unblockComposer?.()
+        endGuard?.()
         flowItem?.removeAttribute('data-chat-edit-cut')
       }
     }, [])
@@ -93,11 +86,11 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
     )
   }
 
-  return function Shell(props: any): ReactElement {
+  return function Shell(props): ReactElement {
     const missing = missingProps(props)
     useEffect(() => void (missing && onMissing(`the prop ${missing} of a user row`)), [missing])
-    return missing
-      ? createElement(Shadowed, props)
-      : createElement(Editable, { ...props, key: `${props.sessionId}:${props.node.id}` })
+    if (missing) return createElement(Shadowed, props)
+    const row = props as RowProps
+    return createElement(Editable, { ...row, key: `${row.sessionId}:${row.node.id}` })
   }
 }

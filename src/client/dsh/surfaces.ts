@@ -3,42 +3,47 @@ import { createElement, memo, useEffect, type ComponentType, type ReactElement }
 import { createComponent, createComputed, createRoot, onCleanup, untrack } from 'solid-js'
 import { Island, watchHandlers } from './island.ts'
 import type { ChatSurfaces } from './port.ts'
+import type { Slots } from './services.ts'
 import { ROW_KINDS, shadow } from './shadow.ts'
 import { createShell, type ShellOptions } from './shell.ts'
 
 export const PRESENCE_SLOT = 'conversation.session.header.actions'
 
 /** Adds an entry to a list slot, for as long as DSH declares that slot. */
-export const addToList = (slots: any, name: string, options: object, component: ComponentType<any>): (() => void) =>
-  slots.inject(name, () => slots.register({ name, id: 'chat-edit', order: 90, ...options }, component))
+export const addToList = <Props>(
+  slots: Slots,
+  name: string,
+  options: object,
+  component: ComponentType<Props>,
+): (() => void) => slots.inject(name, () => slots.register({ name, id: 'chat-edit', order: 90, ...options }, component))
 
 interface Options extends Omit<ShellOptions, 'Shadowed' | 'surfaces'> {
-  setShown(update: (shown: string | undefined) => string | undefined): void
+  onShown(sessionId: string, isShown: boolean): void
 }
 
-export function registerSurfaces(slots: any, surfaces: ChatSurfaces, options: Options): () => void {
-  const { onCrash, setShown } = options
+export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: Options): () => void {
+  const { onCrash, onShown } = options
   const ours = new WeakSet<object>()
-  const own = (component: ComponentType<any>): ComponentType<any> => (ours.add(component), component)
+  const own = <Component extends object>(component: Component): Component => (ours.add(component), component)
 
   /** Draws nothing. It is mounted with the session's view on every DSH line, which no service tells of. */
-  function Presence({ sessionId }: any): ReactElement {
+  function Presence({ sessionId }: { sessionId: string }): ReactElement {
     useEffect(() => {
       // After the effect of DSH's that gives the composer its saved draft back.
-      queueMicrotask(() => setShown(() => sessionId))
-      return () => queueMicrotask(() => setShown(shown => (shown === sessionId ? undefined : shown)))
+      queueMicrotask(() => onShown(sessionId, true))
+      return () => queueMicrotask(() => onShown(sessionId, false))
     }, [sessionId])
     return createElement('span', { hidden: true, 'data-chat-edit-presence': '' })
   }
 
-  const TurnActions = ({ sessionId, messageId }: any): ReactElement =>
+  const TurnActions = ({ sessionId, messageId }: { sessionId: string; messageId: string }): ReactElement =>
     createElement(Island, {
       key: messageId,
       onCrash,
       content: () => createComponent(surfaces.TurnActions, { sessionId, replyId: messageId }),
     })
 
-  const Versions = ({ sessionId }: any): ReactElement =>
+  const Versions = ({ sessionId }: { sessionId: string }): ReactElement =>
     createElement(Island, { key: sessionId, onCrash, content: () => createComponent(surfaces.Versions, { sessionId }) })
 
   const registrations: (() => void)[] = []
@@ -56,9 +61,7 @@ export function registerSurfaces(slots: any, surfaces: ChatSurfaces, options: Op
       })
     })
     registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(TurnActions)))
-    registrations.push(
-      slots.onEntryError((_slot: string, entry: any, error: unknown) => ours.has(entry.component) && onCrash(error)),
-    )
+    registrations.push(slots.onEntryError((_slot, entry, error) => ours.has(entry.component) && onCrash(error)))
     registrations.push(watchHandlers(onCrash))
   } catch (error) {
     dispose()

@@ -1,136 +1,192 @@
-import { createEffect, on, Show, type JSX } from 'solid-js'
-import type { App } from '../app.ts'
-import { Alert, Icon, IconButton, Switch } from '../controls.tsx'
-import type { MessageRow } from '../dsh/port.ts'
+// A text box with attachments, which behaves like DSH's composer. It does not know what it edits.
+import { createEffect, createMemo, createSignal, on, Show, type JSX } from 'solid-js'
+import type { Attachment } from '../../core/log/log.ts'
+import { whyNotSendable } from '../../core/policy.ts'
+import type { Status } from '../../core/status.ts'
+import type { ClickedWord, Page } from '../dsh/port.ts'
+import { keptOf, type Changes } from '../state/changes.ts'
+import { explain, t } from '../text/index.ts'
+import { Alert, IconButton } from '../ui/controls.tsx'
 import { Attachments } from './Attachments.tsx'
 import { initialSelection, isComposing, isSendKey, onClickOutside, onFileDrop } from './behaviours.ts'
-import type { OpenEditor } from './editing.ts'
-import { createForm } from './form.ts'
-import { ModelSelect } from './ModelSelect.tsx'
+import { acceptedTypes, describeRefusals, readPicked, whyNotAdded, type Refusal } from './picked-files.ts'
+
+export interface EditorTarget {
+  /** The names of the form and of its text box. */
+  labels: { form: string; text: string }
+  /** The session that can read its attachments. */
+  sessionId: string
+  /** Undefined until it is known. */
+  text: string | undefined
+  /** Absent for something that cannot have any. */
+  attachments?: Attachment[]
+}
 
 interface EditorProps {
-  app: App
-  row: MessageRow
-  open: OpenEditor
-  /** `refocus` is false when the user has clicked on something else. */
+  page: Page
+  status: Status | undefined
+  target: EditorTarget
+  value: Changes
+  select?: ClickedWord
+  /** What submitting would do. */
+  consequences?: string
+  error?: string
+  /** More controls, at the start of the toolbar and before Cancel. */
+  leading?: JSX.Element
+  trailing?: JSX.Element
+  /** A submit button. */
+  submit: JSX.Element
+  onChange(part: Changes): void
+  onSubmit(): void
+  onCancel(): void
+  /** The user left it as it is. `refocus` is false when they clicked on something else. */
   onClose(refocus: boolean): void
 }
 
 export function Editor(props: EditorProps): JSX.Element {
-  const { t, dsh, status, explain } = props.app
-  const form = createForm(props.app, props.row, props.open.error)
+  const [problem, setProblem] = createSignal<string>()
   let textarea: HTMLTextAreaElement | undefined
   let picker: HTMLInputElement | undefined
+  /** Files are added in order, and a submit waits for them. */
+  let adding: Promise<boolean> | undefined
+
+  const isReady = createMemo(() => props.target.text !== undefined)
+  // A textarea turns every line break into \n. That alone is no change.
+  const original = createMemo(() => props.target.text?.replace(/\r\n?/g, '\n') ?? '')
+  const text = (): string => props.value.text ?? original()
+  const attachments = (): Attachment[] => props.target.attachments ?? []
+  const kept = createMemo(() => keptOf(props.status, attachments(), props.value).flatMap(at => attachments()[at] ?? []))
+  const added = (): File[] => props.value.added ?? []
+  const accept = (): string | undefined => props.target.attachments && acceptedTypes(props.status)
 
   // Set by hand, and only when the text arrives: writing a textarea's value on each key is slow for a long text.
   createEffect(
-    on(form.ready, () => {
+    on(isReady, () => {
       if (!textarea) return
-      textarea.value = form.text()
-      textarea.setSelectionRange(...initialSelection(textarea.value, props.open.select))
+      textarea.value = text()
+      textarea.setSelectionRange(...initialSelection(textarea.value, props.select))
       textarea.focus({ preventScroll: true })
-      if (!props.open.select) textarea.scrollTop = textarea.scrollHeight
+      if (!props.select) textarea.scrollTop = textarea.scrollHeight
       textarea.form?.scrollIntoView({ block: 'nearest' })
     }),
   )
 
+  function change(part: Changes): void {
+    setProblem(undefined)
+    props.onChange(part)
+  }
+
+  /** True if all were added. */
+  async function addEach(files: File[]): Promise<boolean> {
+    const refusals: Refusal[] = []
+    for (const picked of files) {
+      const file = whyNotAdded(props.status, kept(), [...added(), picked]) ?? (await readPicked(picked, props.status))
+      if (typeof file === 'string') refusals.push({ name: picked.name, reason: file })
+      else change({ added: [...added(), file] })
+    }
+    if (refusals.length > 0) setProblem(describeRefusals(refusals))
+    return refusals.length === 0
+  }
+
+  function addFiles(files: File[]): void {
+    if (files.length === 0 || !props.target.attachments) return
+    const task = (adding = Promise.resolve(adding).then(() => addEach(files)))
+    props.page.watch(task.finally(() => adding === task && (adding = undefined)))
+  }
+
+  function submit(): void {
+    if (adding) return props.page.watch(adding.then(allAdded => allAdded && textarea?.isConnected && submit()))
+    if (!isReady()) return
+    const refusal = whyNotSendable(text(), kept().length + added().length)
+    if (refusal) setProblem(explain(refusal))
+    else props.onSubmit()
+  }
+
   function attach(element: HTMLFormElement): void {
     onClickOutside(element, () => props.onClose(false))
-    onFileDrop(element, dsh.endDrag, form.addFiles)
+    onFileDrop(element, props.page.endDrag, addFiles)
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     const closes = event.key === 'Escape' && !isComposing(event)
-    const sends = event.target === textarea && isSendKey(event, status()?.config?.editor.sendKey)
-    if (!closes && !sends) return
+    const submits = event.target === textarea && isSendKey(event, props.status?.config?.editor.sendKey)
+    if (!closes && !submits) return
     event.preventDefault()
     event.stopPropagation()
     if (closes) props.onClose(true)
     // A held Enter on the pencil would otherwise open the editor and send it.
-    else if (!event.repeat) form.send()
+    else if (!event.repeat) submit()
   }
 
   function onPaste(event: ClipboardEvent): void {
     const files = [...(event.clipboardData?.files ?? [])]
     if (files.length > 0 && !event.clipboardData?.getData('text/plain')) event.preventDefault()
-    form.addFiles(files)
+    addFiles(files)
+  }
+
+  function remove(part: Changes): void {
+    change(part)
+    // The button that had the focus is gone.
+    textarea?.focus()
   }
 
   return (
     <form
       ref={attach}
       class="ce-editor"
-      aria-label={t('editor')}
+      aria-label={props.target.labels.form}
       // So that Esc still works after a click on its padding.
       tabindex="-1"
       onKeyDown={onKeyDown}
       onPaste={onPaste}
       onSubmit={event => {
         event.preventDefault()
-        form.send()
+        submit()
       }}
     >
       <Attachments
-        app={props.app}
-        sessionId={props.row.sessionId}
-        kept={form.kept()}
-        added={form.draft().added ?? []}
-        onRemoveKept={form.removeKept}
-        onRemoveAdded={file => form.change({ added: form.draft().added?.filter(other => other !== file) })}
-        onRemoved={() => textarea?.focus()}
+        page={props.page}
+        status={props.status}
+        sessionId={props.target.sessionId}
+        kept={kept()}
+        added={added()}
+        onRemoveKept={block => remove({ removed: [...(props.value.removed ?? []), attachments().indexOf(block)] })}
+        onRemoveAdded={file => remove({ added: added().filter(other => other !== file) })}
       />
       <textarea
         ref={element => (textarea = element)}
-        aria-label={t('editedMessage')}
+        aria-label={props.target.labels.text}
         dir="auto"
         rows="3"
-        readOnly={!form.ready()}
-        onInput={event => form.setText(event.currentTarget.value)}
+        readOnly={!isReady()}
+        onInput={({ currentTarget: { value } }) => change({ text: value === original() ? undefined : value })}
       />
       <p class="ce-quiet" aria-live="polite">
-        {form
-          .consequences()
-          .map(key => t(key))
-          .join(' ')}
+        {props.consequences}
       </p>
-      <Show when={form.error()}>{error => <Alert text={explain(error())} />}</Show>
+      <Alert text={problem() ?? props.error} />
       <div class="ce-toolbar">
-        <Show when={form.accept() !== undefined}>
+        <Show when={accept() !== undefined}>
           <IconButton icon="add" class="ce-add" label={t('add')} onClick={() => picker?.click()} />
           <input
             ref={element => (picker = element)}
             type="file"
             multiple
             hidden
-            accept={form.accept()}
+            accept={accept()}
             onChange={({ currentTarget }) => {
-              form.addFiles([...(currentTarget.files ?? [])])
+              addFiles([...(currentTarget.files ?? [])])
               currentTarget.value = ''
             }}
           />
         </Show>
-        <Switch label={t('archiveOriginal')} on={form.archive()} onChange={form.setArchive} />
+        {props.leading}
         <div class="ce-trailing">
-          <ModelSelect
-            label={t('model')}
-            models={form.preview()?.models ?? []}
-            usual={form.preview()?.model}
-            chosen={form.draft().model}
-            onChange={model => form.change({ model })}
-          />
-          <button
-            type="button"
-            class="ce-button"
-            onClick={() => {
-              form.discard()
-              props.onClose(true)
-            }}
-          >
+          {props.trailing}
+          <button type="button" class="ce-button" onClick={() => props.onCancel()}>
             {t('cancel')}
           </button>
-          <button class="ce-send" aria-label={t('send')} disabled={!form.ready()}>
-            <Icon name="send" />
-          </button>
+          {props.submit}
         </div>
       </div>
     </form>

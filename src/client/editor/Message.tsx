@@ -1,106 +1,115 @@
 // What the plugin adds to a user row and to the end of a turn.
 import { createEffect, createMemo, on, Show, type JSX } from 'solid-js'
-import type { MessageRequest } from '../../core/protocol.ts'
-import type { App } from '../app.ts'
-import { IconButton } from '../controls.tsx'
+import { editContent, textOf } from '../../core/log/content.ts'
 import type { MessageRow } from '../dsh/port.ts'
-import { Arrows } from '../versions/Arrows.tsx'
-import { isChanged } from './draft.ts'
-import type { OpenEditor } from './editing.ts'
-import { Editor } from './Editor.tsx'
+import { keptOf } from '../state/changes.ts'
+import type { State } from '../state/index.ts'
+import { t } from '../text/index.ts'
+import { IconButton } from '../ui/controls.tsx'
+import { MessageEditor } from './MessageEditor.tsx'
 
-interface RowProps {
-  app: App
+interface RowProps extends Pick<State, 'page' | 'settings' | 'editing' | 'sending'> {
   row: MessageRow
-}
-
-function editorOn({ app, row }: RowProps): OpenEditor | undefined {
-  const open = app.editing.open()
-  return open?.sessionId === row.sessionId && open.messageId === row.message().id ? open : undefined
 }
 
 /** The pencil of each row, which takes the focus back from its editor. */
 const pencils = new WeakMap<MessageRow, HTMLElement>()
 
 export function MessageActions(props: RowProps): JSX.Element {
-  const { t, dsh, editing, status } = props.app
-  const { sessionId, message } = props.row
+  const { row, page, settings, editing, sending } = props
+  const { sessionId, message } = row
   const editable = createMemo(() => editing.allows(sessionId, message()))
-  const busy = (): boolean => editing.isSending(sessionId)
+  const busy = (): boolean => sending.in(sessionId) !== undefined
+  // A turn has no end while it runs, nor if it was stopped very early.
+  const needsRetry = (): boolean =>
+    message().turnEnd === 'cutShort' || (message().turnEnd === 'none' && !page.isRunning(sessionId))
 
-  props.row.onDoubleClick(select => {
-    if (editable() && !busy() && status()?.config?.editor.doubleClick)
-      editing.setOpen({ sessionId, messageId: message().id, select })
+  row.onDoubleClick(select => {
+    if (editable() && !busy() && settings.status()?.config?.editor.doubleClick)
+      editing.open(sessionId, message().id, select)
   })
 
   return (
-    <>
-      <Show when={editable()}>
+    <Show when={editable()}>
+      <IconButton
+        ref={pencil => pencils.set(row, pencil)}
+        icon="pencil"
+        label={t('edit')}
+        mark={!busy() && editing.hasDraft(sessionId, message().id) ? t('hasDraft') : undefined}
+        disabled={busy()}
+        onClick={() => editing.open(sessionId, message().id)}
+      />
+      <Show when={needsRetry()}>
         <IconButton
-          ref={pencil => pencils.set(props.row, pencil)}
-          icon="pencil"
-          label={t('edit')}
-          mark={
-            !busy() && isChanged(editing.drafts.get(editing.drafts.keyOf(sessionId, message().id)) ?? {})
-              ? t('hasDraft')
-              : undefined
-          }
+          icon="retry"
+          label={t('retry')}
           disabled={busy()}
-          onClick={() => editing.setOpen({ sessionId, messageId: message().id })}
+          onClick={() => editing.retry({ sessionId, seq: message().seq })}
         />
-        <Show when={message().unanswered ?? !dsh.isRunning(sessionId)}>
-          <IconButton
-            icon="retry"
-            label={t('retry')}
-            disabled={busy()}
-            onClick={() => void editing.retry({ sessionId, seq: message().seq })}
-          />
-        </Show>
       </Show>
-      <Arrows app={props.app} row={props.row} />
-    </>
+    </Show>
   )
 }
 
 export function MessageBody(props: RowProps): JSX.Element {
-  const { t, editing } = props.app
-  const editor = createMemo(() => editorOn(props))
-  const sending = createMemo(() =>
-    editor() ? undefined : editing.sendingContent(props.row.sessionId, props.row.message()),
-  )
-  createEffect(
-    on([editor, sending], ([open, content]) =>
-      props.row.show(open ? 'editor' : content ? { sending: content } : 'message'),
-    ),
-  )
+  const { row, page, settings, editing, sending } = props
+  const editor = createMemo(() => {
+    const open = editing.editor()
+    return open?.sessionId === row.sessionId && open.messageId === row.message().id ? open : undefined
+  })
+  const send = createMemo(() => {
+    const underWay = sending.in(row.sessionId)
+    return underWay?.message.id === row.message().id ? underWay : undefined
+  })
+  const sentDraft = createMemo(() => send()?.draft)
 
-  function close(refocus: boolean): void {
-    editing.setOpen(undefined)
-    if (refocus) pencils.get(props.row)?.focus()
-  }
+  createEffect(
+    on([editor, sentDraft], ([open, draft]) => {
+      if (open || !draft) return row.show(open ? 'editor' : 'message')
+      const { content } = row.message()
+      const keep = keptOf(settings.status(), send()?.message.attachments ?? [], draft.changes)
+      row.show({ sending: editContent(content, { text: draft.changes.text ?? textOf(content), keep, added: [] }) })
+    }),
+  )
 
   return (
     <>
       <Show keyed when={editor()}>
-        {open => <Editor app={props.app} row={props.row} open={open} onClose={close} />}
+        {open => (
+          <MessageEditor
+            {...{ page, settings, editing, open }}
+            message={row.message()}
+            onFocusLost={() => pencils.get(row)?.focus()}
+          />
+        )}
       </Show>
-      <Show when={sending()}>
-        <div class="ce-sending" role="status">
-          {t('sending')}
+      <Show when={send()}>
+        <div class="ce-sending">
+          <span role="status">{t('sending')}</span>
+          <Show when={send()?.phase === 'slow'}>
+            <button type="button" class="ce-button" data-outline onClick={() => send()?.stopWaiting()}>
+              {t('stopWaiting')}
+            </button>
+          </Show>
         </div>
       </Show>
     </>
   )
 }
 
-export function TurnActions(props: { app: App; sessionId: string; replyId: string }): JSX.Element {
-  const { t, editing } = props.app
-  const turn = (): MessageRequest => ({ sessionId: props.sessionId, replyId: props.replyId })
-  const busy = (): boolean => editing.isSending(props.sessionId)
+interface TurnProps extends Pick<State, 'editing' | 'sending'> {
+  sessionId: string
+  replyId: string
+}
+
+export function TurnActions(props: TurnProps): JSX.Element {
+  const { sessionId, replyId, editing, sending } = props
+  const turn = { sessionId, replyId }
+  const busy = (): boolean => sending.in(sessionId) !== undefined
   return (
-    <Show when={editing.allows(props.sessionId)}>
-      <IconButton icon="pencil" label={t('editTurn')} disabled={busy()} onClick={() => void editing.editTurn(turn())} />
-      <IconButton icon="retry" label={t('retry')} disabled={busy()} onClick={() => void editing.retry(turn())} />
+    <Show when={editing.allows(sessionId)}>
+      <IconButton icon="pencil" label={t('editTurn')} disabled={busy()} onClick={() => editing.editTurn(turn)} />
+      <IconButton icon="retry" label={t('retry')} disabled={busy()} onClick={() => editing.retry(turn)} />
     </Show>
   )
 }

@@ -1,6 +1,6 @@
 import { createMemo, For, type JSX } from 'solid-js'
 import type { ModelChoice } from '../../core/log/log.ts'
-import type { ModelOption } from '../../core/protocol.ts'
+import type { ModelOption } from '../../core/replies.ts'
 
 interface ModelSelectProps {
   label: string

@@ -1,18 +1,22 @@
-import type { Accessor } from 'solid-js'
-import { fill } from '../../core/failure.ts'
+// The plugin's words, in DSH's language. Whatever is drawn with them follows a change of language.
+import { createSignal } from 'solid-js'
+import { fill, type Failure } from '../../core/failure.ts'
 import { en } from './en.ts'
 import { zh } from './zh.ts'
 
 export type TextKey = keyof typeof en
 
-export type Translate<Key extends string = TextKey> = (key: Key, value?: string | number) => string
+const dateFormatOf = (language: string): Intl.DateTimeFormat =>
+  new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' })
 
-export function translator<Key extends string>(
-  language: Accessor<string>,
-  english: Record<Key, string>,
-  chinese: Record<Key, string>,
-): Translate<Key> {
-  return (key, value = '') => fill((language().startsWith('zh') ? chinese : english)[key], String(value))
-}
+const [language, setLanguage] = createSignal('en')
+const dateFormats: Record<string, Intl.DateTimeFormat> = {}
 
-export const createTranslate = (language: Accessor<string>): Translate => translator(language, en, zh)
+export { setLanguage }
+
+export const t = (key: TextKey, value: string | number = ''): string =>
+  fill((language().startsWith('zh') ? zh : en)[key], String(value))
+
+export const explain = (why: Failure | undefined): string | undefined => why && t(why.code, why.detail)
+
+export const formatDate = (time: number): string => (dateFormats[language()] ??= dateFormatOf(language())).format(time)

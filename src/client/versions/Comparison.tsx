@@ -1,46 +1,36 @@
 // Two versions: how the prompt changed, and the replies side by side.
-import { createMemo, Show, type JSX } from 'solid-js'
+import { createMemo, createResource, Show, type JSX } from 'solid-js'
 import type { Result } from '../../core/failure.ts'
-import type { Exchange } from '../../core/protocol.ts'
-import type { Version } from '../../core/versions/tree.ts'
-import type { App } from '../app.ts'
-import { IconButton } from '../controls.tsx'
+import type { Exchange } from '../../core/replies.ts'
+import type { MessageVersion } from '../../core/versions/tree.ts'
 import { renderMarkdown } from '../dsh/markdown.ts'
-import { createLatest } from '../latest.ts'
-import type { PanelTranslate } from '../text/panels.ts'
+import type { Ask } from '../state/ask.ts'
+import { explain, t } from '../text/index.ts'
+import { IconButton } from '../ui/controls.tsx'
 import { Diff } from './Diff.tsx'
 import type { TreeRow } from './Tree.tsx'
 import { wordDiff } from './word-diff.ts'
 
 interface ComparisonProps {
-  app: App
-  t: PanelTranslate
+  ask: Ask
   older: TreeRow
   newer: TreeRow
-  onGo(version: Version): void
+  onGo(version: MessageVersion): void
   onClose(): void
 }
 
 export function Comparison(props: ComparisonProps): JSX.Element {
-  const { ask, explain } = props.app
-  const { t } = props
   const read = ({ session, version }: TreeRow): Promise<Result<Exchange>> =>
-    ask('exchange', { sessionId: session, messageId: version.id })
+    props.ask('exchange', { sessionId: session, messageId: version.id })
   const ids = createMemo(() => `${props.older.version.id} ${props.newer.version.id}`)
-  const fetched = createLatest(ids, async pair => ({
-    pair,
-    results: await Promise.all([read(props.older), read(props.newer)]),
-  }))
-  const results = (): Result<Exchange>[] => {
-    const latest = fetched()
-    return latest?.pair === ids() ? latest.results : []
-  }
+  const [fetched] = createResource(ids, () => Promise.all([read(props.older), read(props.newer)]))
+  const results = (): Result<Exchange>[] => (fetched.loading ? [] : (fetched() ?? []))
   const exchanges = createMemo(() => {
     const [older, newer] = results()
     if (!older?.ok || !newer?.ok) return undefined
     return { older: older.value, newer: newer.value, changes: wordDiff(older.value.prompt, newer.value.prompt) }
   })
-  const problem = (): string | undefined => results().flatMap(result => (result.ok ? [] : explain(result)))[0]
+  const problem = (): string | undefined => explain(results().find(result => !result.ok))
 
   return (
     <section class="ce-comparison" aria-label={t('comparison')}>
@@ -59,10 +49,10 @@ export function Comparison(props: ComparisonProps): JSX.Element {
       >
         {({ older, newer, changes }) => (
           <>
-            <Diff t={t} parts={changes} />
+            <Diff parts={changes} />
             <div class="ce-sides">
-              <Side app={props.app} t={t} row={props.older} exchange={older} onGo={props.onGo} />
-              <Side app={props.app} t={t} row={props.newer} exchange={newer} onGo={props.onGo} />
+              <Side row={props.older} exchange={older} onGo={props.onGo} />
+              <Side row={props.newer} exchange={newer} onGo={props.onGo} />
             </div>
           </>
         )}
@@ -71,14 +61,7 @@ export function Comparison(props: ComparisonProps): JSX.Element {
   )
 }
 
-function Side(props: {
-  app: App
-  t: PanelTranslate
-  row: TreeRow
-  exchange: Exchange
-  onGo(version: Version): void
-}): JSX.Element {
-  const { t } = props
+function Side(props: { row: TreeRow; exchange: Exchange; onGo(version: MessageVersion): void }): JSX.Element {
   const { attachments, toolCalls, reply } = props.exchange
   const notes = (): string =>
     [

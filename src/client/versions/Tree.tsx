@@ -1,8 +1,8 @@
 // The conversation's versions as a tree with one tab stop.
 import { createSignal, For, onMount, Show, type JSX } from 'solid-js'
 import type { OutlineRow } from '../../core/versions/outline.ts'
-import type { Version } from '../../core/versions/tree.ts'
-import type { PanelTranslate } from '../text/panels.ts'
+import type { MessageVersion } from '../../core/versions/tree.ts'
+import { t } from '../text/index.ts'
 
 export interface TreeRow extends OutlineRow {
   index: number
@@ -10,14 +10,13 @@ export interface TreeRow extends OutlineRow {
 }
 
 interface TreeProps {
-  t: PanelTranslate
   rows: TreeRow[]
   /** Message ids. */
   picked: string[]
   /** Session ids. */
   working: string[]
   onPick(id: string): void
-  onGo(version: Version): void
+  onGo(version: MessageVersion): void
 }
 
 const PAGE = 10
@@ -66,15 +65,12 @@ export function Tree(props: TreeProps): JSX.Element {
   }
 
   return (
-    <div class="ce-tree" role="tree" aria-label={props.t('versions')} aria-multiselectable="true">
+    <div class="ce-tree" role="tree" aria-label={t('versions')} aria-multiselectable="true">
       <For each={drawn()}>
         {row => (
           <div
-            ref={item => {
-              items[row.index] = item
-              // The `style` attribute would add Solid's helper for it to the script that every page loads.
-              item.style.setProperty('--depth', `${row.depth}`)
-            }}
+            ref={item => (items[row.index] = item)}
+            style={{ '--depth': row.depth }}
             role="treeitem"
             tabindex={isActive(row.index) ? 0 : -1}
             aria-level={row.depth + 1}
@@ -95,17 +91,17 @@ export function Tree(props: TreeProps): JSX.Element {
             </span>
             <Show when={props.working.includes(row.session)}>
               <span class="ce-badge" data-working>
-                {props.t('working')}
+                {t('working')}
               </span>
             </Show>
             <Show when={row.current}>
-              <span class="ce-badge">{props.t('current')}</span>
+              <span class="ce-badge">{t('current')}</span>
             </Show>
             <label class="ce-pick" onClick={event => event.stopPropagation()}>
               <input
                 type="checkbox"
                 tabindex="-1"
-                aria-label={props.t('compare', `${row.number}/${row.of}`)}
+                aria-label={t('compare', `${row.number}/${row.of}`)}
                 checked={props.picked.includes(row.version.id)}
                 onChange={() => props.onPick(row.version.id)}
               />

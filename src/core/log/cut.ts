@@ -1,6 +1,6 @@
 // Where a log is cut to edit a message, and whether a branch really holds that cut.
-import { asSent, everQueued, isTyped, lastOf, skim, type Log, type Message } from './log.ts'
-import { samePermissions } from './permissions.ts'
+import { asSent, everQueued, isTyped, lastOf, skim, typedMessages, type Log, type Message } from './log.ts'
+import { samePermissions } from './settings.ts'
 import type { MessageClass } from '../policy.ts'
 
 export interface Cut {
@@ -27,7 +27,7 @@ export function findCut(log: Log, seq: number): Cut | undefined {
   if (!step || !turn || step.seq < turn.seq) return undefined
 
   const steering = step.data.step > 1
-  const position = skim(log, 0, seq).filter(isTyped).length
+  const position = typedMessages(log, seq).length
   // Context that never was in the inbox is made again by the branch's own first step.
   const putBack = log.slice(step.seq, seq).flatMap(earlier => {
     if (earlier.type !== 'user/message') return []

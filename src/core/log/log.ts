@@ -27,22 +27,57 @@ export interface ModelChoice {
   reasoningEffort?: string
 }
 
+/** A piece of a streamed reply. */
+export interface Chunk {
+  type: string
+  index?: number
+  id?: string
+  name?: string
+  text?: string
+  argumentsDelta?: string
+}
+
+export interface SeqRange {
+  start: number
+  end: number
+}
+
+interface Shadowing {
+  shadowedRange: SeqRange
+  shadowedSeqs: number[]
+}
+
 interface EventData {
   'agent-preset/selected': { agentPreset: string }
-  'agent/inbox/spliced': { inserted: Message[] }
+  'agent/inbox/spliced': {
+    target: 'next-step' | 'next-turn'
+    start: number
+    removedCount?: number
+    inserted: Message[]
+    /** Absent when a turn took the messages. */
+    outcome?: 'canceled'
+  }
   'approval/policy': { policy: string }
-  'assistant/chunk': object
+  'assistant/chunk': { turn: number; step: number; chunk: Chunk }
   'assistant/message': { message: Message }
+  'command/done': { sourceEventSeq?: number }
+  'compaction/prune': Shadowing
+  'compaction/summary': Shadowing
   'permission/preset': { preset: string }
   'plan/mode': { active: boolean }
   'request/header': { header: { config: ModelChoice } }
   'sandbox/mode': { mode: string }
-  'session/title': { title: string }
+  'schedule/change':
+    { operation: 'create'; schedule: { id: string; kind: string } } | { operation: 'delete' | 'dispatch'; id: string }
+  'session/title': { title: string; messageSeqs: number[]; source?: { kind: string } }
+  'session/title-llm-request': { messageSeqs: number[] }
+  'step/end': object
   'step/start': { turn: number; step: number }
+  'subagent/catalog': { childId: string }
   'team/mode': { enabled: boolean }
   'tool/call': { name: string }
   'tool/result': { message: Message }
-  'turn/end': { turn: number }
+  'turn/end': { turn: number; reason: { kind: string } }
   'turn/start': { turn: number }
   'user/message': Message
 }
@@ -56,8 +91,10 @@ export type LogEvent<Type extends EventType = EventType> = {
     time: number
     data: EventData[Key]
     /** Compaction's summary is a message that replaces earlier ones, and lists them in `sourceEventSeqs`. */
-    surfaceOp?: 'append' | object
+    surfaceOp?: 'append' | SeqRange
     sourceEventSeqs?: number[]
+    /** Lets DSH load an event whose type it does not know. */
+    ignorable?: true
   }
 }[Type]
 
@@ -98,6 +135,22 @@ export function setAfter<Type extends EventType>(log: Log, type: Type, length: n
 /** Whether a person typed this message, as opposed to context that DSH or a plugin added. */
 export const isTyped = (event: LogEvent): event is LogEvent<'user/message'> =>
   event.type === 'user/message' && event.data.source.kind === 'user' && typeof event.surfaceOp !== 'object'
+
+export const typedMessages = (log: Log, end?: number): Message[] =>
+  skim(log, 0, end)
+    .filter(isTyped)
+    .map(event => event.data)
+
+export const endsStep = (event: LogEvent): boolean => event.type === 'step/end'
+
+/** The sub-agent that an event lists as a child of its session. */
+export const childListedBy = (event: LogEvent): string | undefined =>
+  event.type === 'subagent/catalog' ? event.data.childId : undefined
+
+export const countToolCalls = (events: Log): number => events.filter(event => event.type === 'tool/call').length
+
+export const repliesIn = (events: Log): Message[] =>
+  events.flatMap(event => (event.type === 'assistant/message' ? event.data.message : []))
 
 export const hasMessage = (log: Log, id: string): boolean =>
   skim(log).some(event => event.type === 'user/message' && event.data.id === id)

@@ -1,71 +1,96 @@
-// The versions of a conversation's messages, derived from its edits.
-import { Lineage, type Edit, type MessageFacts } from '../lineage.ts'
+// The versions of a conversation's messages as a tree. Each session is the path from the top to one of its leaves.
+import type { MessageFacts, Version } from './version.ts'
 
-export interface Version extends MessageFacts {
+export interface MessageVersion extends MessageFacts {
   position: number
-  /** The session in which it was sent. Others may have inherited it. */
-  owner: string
-  /** The versions of the same message, itself included: the original, then the edits by age. */
-  siblings: Version[]
+  /** Its place in the order in which the conversation's versions were made. */
+  order: number
+  fork: Fork
+}
+
+/** A message that has versions. */
+interface Fork {
+  /** The original first, then by age. */
+  versions: MessageVersion[]
+  /** The nearest earlier message with versions, in the version that leads here. */
+  parent: MessageVersion | undefined
 }
 
 /** When a session was last prompted, or undefined if it has been deleted. */
 export type PromptedAt = (session: string) => number | undefined
 
 export class VersionTree {
-  readonly lineage: Lineage
-  readonly #promptedAt: PromptedAt
   /** By message id. */
-  readonly versions = new Map<string, Version>()
+  readonly versions = new Map<string, MessageVersion>()
+  /** Sessions that hold a version agree up to the next fork, so each version leads to at most one. */
+  readonly #forkAfter = new Map<MessageVersion | undefined, Fork>()
+  /** By session. */
+  readonly #leaves = new Map<string, MessageVersion>()
+  readonly #destinations = new Map<MessageVersion, string>()
 
-  /** `edits` are in the order of `Lineage.editsOf`. */
-  constructor(edits: readonly Edit[], promptedAt: PromptedAt) {
-    this.lineage = new Lineage(edits)
-    this.#promptedAt = promptedAt
-    for (const { session, source, position, replaced, message } of edits) {
-      const { siblings } =
-        this.versions.get(replaced.id) ?? this.#add(replaced, position, this.#ownerOf(source, position), [])
-      this.#add(message, position, session, siblings)
+  /** `versions` are in the order in which they were made. */
+  constructor(versions: readonly Version[], promptedAt: PromptedAt) {
+    for (const version of versions) {
+      const { fork } = this.versions.get(version.replaced.id) ?? this.#addOriginal(version)
+      this.#leaves.set(version.session, this.#add(version.message, version.position, fork))
     }
+
+    const lastPromptedFirst = [...this.#leaves.keys()]
+      .map(session => ({ session, at: promptedAt(session) ?? -1 }))
+      .filter(({ at }) => at >= 0)
+      .sort((one, other) => one.at - other.at)
+      .reverse()
+    for (const { session } of lastPromptedFirst) {
+      for (const version of this.heldBy(session)) {
+        if (this.#destinations.has(version)) break
+        this.#destinations.set(version, session)
+      }
+    }
+  }
+
+  /** The versions that a session holds, the last message's first. */
+  *heldBy(session: string): Generator<MessageVersion> {
+    for (let version = this.#leaves.get(session); version; version = version.fork.parent) yield version
   }
 
   /** The versions of a message that can still be opened. Empty for a message that was never edited. */
-  versionsOf(messageId: string): Version[] {
-    return this.versions.get(messageId)?.siblings.filter(version => this.#survives(version)) ?? []
+  versionsOf(messageId: string): MessageVersion[] {
+    return this.#openable(this.versions.get(messageId)?.fork)
+  }
+
+  /** The same for the next message that has versions, or with no `version`, for the first. */
+  versionsAfter(version: MessageVersion | undefined): MessageVersion[] {
+    return this.#openable(this.#forkAfter.get(version))
   }
 
   /** The session to open for a version: the last one prompted among those that hold it, so its later turns are there. */
-  destinationOf(version: Version): string | undefined {
-    const holders = [version.owner]
-    let best: { session: string; at: number } | undefined
-    for (const session of holders) {
-      const at = this.#promptedAt(session)
-      if (at !== undefined && (!best || at >= best.at)) best = { session, at }
-      for (const edit of this.lineage.editsFrom(session)) {
-        if (edit.position > version.position) holders.push(edit.session)
-      }
-    }
-    return best?.session
+  destinationOf(version: MessageVersion): string | undefined {
+    return this.#destinations.get(version)
   }
 
-  #survives(version: Version): boolean {
-    return this.#promptedAt(version.owner) !== undefined || this.destinationOf(version) !== undefined
+  #openable(fork: Fork | undefined): MessageVersion[] {
+    return fork?.versions.filter(version => this.#destinations.has(version)) ?? []
   }
 
-  #add(facts: MessageFacts, position: number, owner: string, siblings: Version[]): Version {
-    const version = { ...facts, position, owner, siblings }
-    siblings.splice(Math.max(1, siblings.findLastIndex(other => other.time <= facts.time) + 1), 0, version)
+  #add(facts: MessageFacts, position: number, fork: Fork): MessageVersion {
+    const version = { ...facts, position, order: this.versions.size, fork }
+    fork.versions.push(version)
     this.versions.set(facts.id, version)
     return version
   }
 
-  #ownerOf(session: string, position: number): string {
-    let owner = session
-    let edit = this.lineage.editThatMade(owner)
-    while (edit && edit.position > position) {
-      owner = edit.source
-      edit = this.lineage.editThatMade(owner)
+  /** A message's first edit puts a fork between the version before it and whatever followed that. */
+  #addOriginal({ source, replaced, position, after }: Version): MessageVersion {
+    const parent = after === undefined ? undefined : this.versions.get(after)
+    const below = this.#forkAfter.get(parent)
+    const original = this.#add(replaced, position, { versions: [], parent })
+    this.#forkAfter.set(parent, original.fork)
+    if (below) {
+      below.parent = original
+      this.#forkAfter.set(original, below)
+    } else {
+      this.#leaves.set(source, original)
     }
-    return owner
+    return original
   }
 }

@@ -1,11 +1,13 @@
 // Whether a session works, and stopping it. DSH's own `stopActivity` is never used: it deletes schedules and does not wait.
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Message } from '../../core/log/log.ts'
+import { loggedQueue } from '../../core/log/queue.ts'
+import type { Work } from '../../core/replies.ts'
 import { externalRuns, type ExternalRun } from './external-runs.ts'
-import type { Agent, Context, Line } from './line.ts'
-import { loggedQueue } from './logged-queue.ts'
+import type { Line } from './line.ts'
+import { parentOf } from './parents.ts'
 import type { Host } from './port.ts'
-import { parentOf } from './rows.ts'
+import type { Agent, Context, Job } from './services.ts'
 
 const STOP_TIMEOUT_MS = 10_000
 // Node's fetch adds a `stack` to the reason that aborts it, and DSH 0.1 then cannot log the end of the turn.
@@ -16,35 +18,43 @@ export const inboxOf = (agent: Agent): Message[] => [...agent.inbox.nextStep, ..
 
 const typedIn = (agent: Agent): Message[] => inboxOf(agent).filter(message => message.source.kind === 'user')
 
-export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking' | 'queueOf' | 'stop'> {
+export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' | 'queueOf' | 'stop'> {
   const loaded = (sessionId: string): Agent | undefined => root.get('agents').get(sessionId)
 
   const childrenOf = (agent: Agent): Agent[] =>
     root
       .get('agents')
       .list()
-      .filter((other: Agent) => parentOf(other) === agent.id)
+      .filter(other => parentOf(other) === agent.id)
 
   // The list also holds jobs that no session owns.
-  const jobsOf = (agent: Agent): { id: string }[] =>
+  const jobsOf = (agent: Agent): Job[] =>
     (root.get('jobs')?.list(line().jobOwner(agent)) ?? []).filter(
-      (job: any) => (job.ownerSession ?? job.owner) === agent.id && ['running', 'stopping'].includes(job.status),
+      job => (job.ownerSession ?? job.owner) === agent.id && ['running', 'stopping'].includes(job.status),
     )
 
   const external = externalRuns(root)
   const externalOf = (agent: Agent): [string, ExternalRun][] => [...external].filter(([, run]) => run.row === agent.id)
 
-  const works = (agent: Agent): boolean =>
-    agent.status === 'running' ||
-    [typedIn, jobsOf, externalOf].some(workOf => workOf(agent).length > 0) ||
-    childrenOf(agent).some(works)
+  function workOf(agent: Agent): Work[] {
+    const each = (kind: Work['kind'], ids: string[]): Work[] => ids.map(id => ({ id: `${kind} ${id}`, kind }))
+    const children = childrenOf(agent).filter(child => workOf(child).length > 0)
+    return [
+      ...each('turn', agent.status === 'running' || typedIn(agent).length > 0 ? [agent.id] : []),
+      ...each(
+        'job',
+        jobsOf(agent).map(job => job.id),
+      ),
+      ...each('subagent', [...children.map(child => child.id), ...externalOf(agent).map(([id]) => id)]),
+    ]
+  }
 
   async function killJob(agent: Agent, jobId: string): Promise<void> {
     const [jobs, owner] = [root.get('jobs'), line().jobOwner(agent)]
     // A job that ends while nobody waits for it wakes its owner.
     await Promise.all([
-      jobs.wait(jobId, STOP_TIMEOUT_MS, owner),
-      jobs.kill(jobId, owner, 'The conversation was edited.'),
+      jobs?.wait(jobId, STOP_TIMEOUT_MS, owner),
+      jobs?.kill(jobId, owner, 'The conversation was edited.'),
     ])
   }
 
@@ -61,7 +71,7 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
   async function stopJobsAndChildren(agent: Agent): Promise<void> {
     // First, since the wait for the other sub-agents includes these.
     for (const [id, { parent }] of externalOf(agent)) {
-      root.get('subagents').interrupt(id, { kind: 'user', parentSessionId: parent })
+      root.get('subagents')?.interrupt(id, { kind: 'user', parentSessionId: parent })
     }
     const children = childrenOf(agent)
     children.forEach(child => child.cancel(BY_PARENT))
@@ -71,14 +81,14 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
   }
 
   return {
-    isWorking(sessionId) {
+    workOf(sessionId) {
       const agent = loaded(sessionId)
-      return agent !== undefined && works(agent)
+      return agent ? workOf(agent) : []
     },
 
     async queueOf(sessionId) {
       const log = await line().read(sessionId)
-      return log ? loggedQueue(log) : []
+      return log ? loggedQueue(log.events.slice(log.header.seedLength)) : []
     },
 
     async stop(sessionId, onDiscard) {
@@ -89,7 +99,7 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
         agent.cancel(BY_USER)
       }
       // A sub-agent's last report wakes its parent. That turn is ended before it reaches the model.
-      const stopListening = root.on('agent/status', (change: { agent: Agent; status: string }) => {
+      const stopListening = root.on('agent/status', change => {
         if (change.agent.id !== sessionId || change.status !== 'running') return
         // If a typed message woke it, the turn takes that out of the inbox before the cancel comes.
         onDiscard(typedIn(agent))
@@ -101,7 +111,7 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'isWorking
         while (!timeout.aborted) {
           cancel()
           await Promise.race([stopJobsAndChildren(agent), timedOut])
-          if (!works(agent)) return true
+          if (workOf(agent).length === 0) return true
           await delay(20)
         }
         return false

@@ -1,8 +1,8 @@
 // Archiving, and noticing when an archived session starts to work.
 import { setImmediate as nextTask } from 'node:timers/promises'
-import type { Agent, Context } from './line.ts'
+import { rowOf } from './parents.ts'
 import type { Host } from './port.ts'
-import { rowOf } from './rows.ts'
+import type { Context, Events } from './services.ts'
 
 export function archiving(
   ctx: Context,
@@ -26,11 +26,11 @@ export function archiving(
     unarchive: sessionId => track(sessionId, unarchive(sessionId)),
 
     onWake(listener) {
-      ctx.on('agent/status', ({ agent, status }: { agent: Agent; status: string }) => {
+      ctx.on('agent/status', ({ agent, status }) => {
         if (status === 'running') listener(rowOf(root, agent))
       })
       // DSH 0.2 drops the message of a step that finds its session archived, so the step waits for the row to return.
-      const holdStep = async ({ agent }: { agent: Agent }, next: () => unknown): Promise<unknown> => {
+      const holdStep: Events['agent/pre-step'] = async ({ agent }, next) => {
         const sessionId = rowOf(root, agent)
         while (changes.has(sessionId)) await changes.get(sessionId)
         return next()

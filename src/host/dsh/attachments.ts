@@ -1,32 +1,25 @@
 // DSH's store of attachments, and its limits.
-import type { Attachment } from '../../core/log/log.ts'
 import { offers } from '../../core/offers.ts'
-import type { Context } from './line.ts'
 import type { Host } from './port.ts'
+import type { Context } from './services.ts'
 
 const NO_IMAGES = { maxImageBytes: 0, maxImagesPerMessage: 0, maxMessageImageBytes: 0, mediaTypes: [] }
 
-export function attachments(root: Context): Pick<Host, 'limits' | 'saveUploads'> {
+export function attachments(root: Context): Pick<Host, 'limits' | 'saveUpload'> {
   return {
     limits: () => ({
       ...(root.get('attachments')?.imageLimits ?? NO_IMAGES),
       files: offers(root, 'attachments.saveFile'),
     }),
 
-    async saveUploads(uploads) {
-      const store = root.get('attachments')
-      const decoded = uploads.map(({ type, name, mediaType, data }) => ({
-        type,
-        input: { name, mediaType, data: Buffer.from(data, 'base64') },
-      }))
-      const images = await store.saveImages(decoded.filter(({ type }) => type === 'image').map(({ input }) => input))
-      let nextImage = 0
-      return Promise.all(
-        decoded.map(async ({ type, input: { name, data } }): Promise<Attachment> => ({
-          type,
-          attachment: type === 'image' ? images[nextImage++] : await store.saveFile({ name, data }),
-        })),
-      )
+    async saveUpload({ type, name, mediaType, data: base64 }) {
+      const [store, data] = [root.get('attachments'), Buffer.from(base64, 'base64')]
+      const attachment =
+        type === 'image'
+          ? (await store?.saveImages([{ name, mediaType, data }]))?.[0]
+          : await store?.saveFile({ name, data })
+      if (!attachment) throw new Error('DSH did not store it')
+      return { type, attachment }
     },
   }
 }

@@ -1,7 +1,8 @@
-import type { LogEvent } from '../../core/log/log.ts'
+import { hasMessage } from '../../core/log/log.ts'
 import { inboxOf } from './activity.ts'
-import type { Context, Line } from './line.ts'
+import type { Line } from './line.ts'
 import type { Branch, BranchPlan } from './port.ts'
+import type { Context } from './services.ts'
 
 export async function createBranch(root: Context, line: Line, plan: BranchPlan): Promise<Branch> {
   const agent = await line.fork(plan)
@@ -14,22 +15,14 @@ export async function createBranch(root: Context, line: Line, plan: BranchPlan):
     inspect: async () => ({ log: (await line.read(agent.id))?.events ?? [], inbox: inboxOf(agent) }),
 
     async send(message) {
-      const outcome = Promise.withResolvers<void>()
-      const stopListening = root.on('session/event', (session: { id: string }, event: LogEvent) => {
-        if (session.id !== agent.id) return
-        if (event.type === 'user/message' && event.data.id === message.id) outcome.resolve()
-        if (event.type !== 'turn/end') return
-        const { reason } = event.data as { reason?: any }
-        outcome.reject(new Error(reason.error?.message ?? `the turn was ${reason.kind} before it began`))
+      agent.followup(message)
+      const logged = Promise.withResolvers<void>()
+      const stopListening = root.on('session/event', (session, event) => {
+        if (session.id === agent.id && hasMessage([event], message.id)) logged.resolve()
       })
-      try {
-        agent.followup(message)
-        const idle = agent.whenIdle().then(() => Promise.reject(new Error('DSH did not take the message')))
-        await Promise.race([outcome.promise, idle])
-      } finally {
-        stopListening()
-      }
+      const begun = Promise.race([logged.promise, agent.whenIdle()]).then(stopListening, stopListening)
       await root.get('sessions').flush(agent.session)
+      return { begun }
     },
   }
 }

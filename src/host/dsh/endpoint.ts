@@ -1,6 +1,6 @@
 // The plugin's endpoints, behind DSH's own checks of origin and, on 0.2, of the signed-in owner.
-import type { Context } from './line.ts'
 import type { Host } from './port.ts'
+import type { Context } from './services.ts'
 
 export function endpoint(ctx: Context): Host['serve'] {
   return (methods, handle) => {
@@ -21,7 +21,9 @@ export function endpoint(ctx: Context): Host['serve'] {
         requestBody: 'buffered',
         async fetch(request: Request): Promise<Response> {
           const isJson = request.headers.get('content-type')?.startsWith('application/json')
-          const envelope = isJson ? await request.json().catch(() => undefined) : undefined
+          const envelope: { rpcId: string; payload: unknown } | undefined = isJson
+            ? await request.json().catch(() => undefined)
+            : undefined
           if (!envelope) return new Response('The body must be JSON.', { status: isJson ? 400 : 415 })
           return Response.json({
             type: 'server-response',

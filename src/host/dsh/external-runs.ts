@@ -1,6 +1,7 @@
 // Sub-agents that run outside DSH's process. From DSH 0.2.1 they are neither agents nor jobs, and no call lists them.
-import type { Context } from './line.ts'
-import { rowOf } from './rows.ts'
+import { childListedBy } from '../../core/log/log.ts'
+import { rowOf } from './parents.ts'
+import type { Context } from './services.ts'
 
 export interface ExternalRun {
   parent: string
@@ -35,8 +36,8 @@ function watch(root: Context): Map<string, ExternalRun> {
 
 /** 0.2.1 names the parent only by an entry in that parent's log. This hears every event, so it stops once it knows. */
 function findParent(root: Context, id: string, onFound: (parent: string) => void): () => void {
-  const stop = root.on('session/event', (session, { type, data }) => {
-    if (type !== 'subagent/catalog' || data.childId !== id) return
+  const stop = root.on('session/event', (session, event) => {
+    if (childListedBy(event) !== id) return
     stop()
     onFound(session.id)
   })

@@ -4,13 +4,15 @@ import { activity } from './activity.ts'
 import { archiving } from './archive.ts'
 import { attachments } from './attachments.ts'
 import { createBranch } from './branch.ts'
-import { carrying } from './carry.ts'
 import { endpoint } from './endpoint.ts'
-import { line01 } from './line-0.1.ts'
-import { line02 } from './line-0.2.ts'
-import type { Context, Line } from './line.ts'
+import { line01, type Context01 } from './line-0.1.ts'
+import { line02, type Context02 } from './line-0.2.ts'
+import type { Line } from './line.ts'
+import { checkMentions } from './mentions.ts'
 import { models } from './models.ts'
+import { rowOf } from './parents.ts'
 import type { Host } from './port.ts'
+import type { Context } from './services.ts'
 
 export type { Context }
 
@@ -34,9 +36,10 @@ export function connect(ctx: Context, start: (host: Host) => Promise<() => Promi
 
 function createHost(ctx: Context): Host {
   // Calls go through the root, so that an edit under way outlives a config reload. Reading `root` throws on 0.2.3.
-  const root: Context = (ctx as any)[Symbol.for('cordis.root')] ?? (ctx as any).root
-  const [older, newer] = [line01(root), line02(root)]
-  const line = (): Line => (root.get('apiProxy') && !root.get('sessionController') ? older : newer)
+  const root: Context = Reflect.get(ctx, Symbol.for('cordis.root')) ?? Reflect.get(ctx, 'root')
+  const [root01, root02] = [root as Context01, root as Context02]
+  const [older, newer] = [line01(root01), line02(root02)]
+  const line = (): Line => (root01.get('apiProxy') && !root02.get('sessionController') ? older : newer)
   const registry = root.get('workspaceRegistry')
   const working = activity(root, line)
 
@@ -44,12 +47,14 @@ function createHost(ctx: Context): Host {
     ...working,
     ...models(root, line),
     ...attachments(root),
-    ...carrying(root, line),
     contract: () => ({ line: line().name, missing: [...NEEDS, ...line().needs].filter(path => !offers(root, path)) }),
+    dataFolder: () => root.get('dshHomePath')('data', 'chat-edit'),
 
     async readLog(id) {
       const found = await line().read(id)
-      return found && { id, events: found.events, subagent: found.header.origin === 'subagent' }
+      return (
+        found && { id, events: found.events, subagent: found.header.origin === 'subagent', folder: found.header.cwd }
+      )
     },
 
     async listSessions() {
@@ -57,30 +62,44 @@ function createHost(ctx: Context): Host {
       return items.map(item => ({ id: item.sessionId, promptedAt: item.updatedAt }))
     },
 
+    checkMentions: checkMentions(root, line),
     branch: plan => createBranch(root, line(), plan),
+    rename: (sessionId, title) => line().rename(sessionId, title),
 
     archivedIds: () => registry.archivedSessionIds,
     async archiveObstacle(sessionId, stays) {
       // A queue outlasts a restart. A log that DSH cannot load holds none that could run.
       const queue = root.get('agents').get(sessionId) ? [] : await working.queueOf(sessionId).catch(() => [])
-      return queue.length > 0 || working.isWorking(sessionId) ? 'working' : line().archiveObstacle(sessionId, stays)
+      return queue.length + working.workOf(sessionId).length > 0 ? 'working' : line().archiveObstacle(sessionId, stays)
     },
     ...archiving(ctx, root, sessionId => (registry.unarchiveSession ? newer : older).unarchive(sessionId)),
-
-    openStorage(name, tables) {
-      const unchecked = { valueSchema: { parse: (value: unknown) => value } }
-      return root
-        .get('storageDomain')
-        .open({ name, version: 1, tables: Object.fromEntries(tables.map(table => [table, unchecked])) })
+    async carryPin(from, to) {
+      if (from.some(sessionId => registry.pinnedSessionIds?.includes(sessionId))) await registry.pinSession?.(to)
     },
+
+    async readStorage(name, tables) {
+      const unchecked = { valueSchema: { parse: (value: unknown) => value } }
+      const spec = { name, version: 1, tables: Object.fromEntries(tables.map(table => [table, unchecked])) }
+      const domain = await root.get('storageDomain').open(spec)
+      const records = tables.map(table => new Map(domain.table(table).entries()))
+      await domain.close()
+      return records
+    },
+
+    // DSH forwards only a fixed list of events to its pages. This one does nothing there for an id that is not DSH's.
+    tellTabs: change => root.emit('cordis/inspect-query-resolved', { requestId: 'chat-edit', ...change }),
 
     onReady(listener) {
       for (const { services } of [older, newer]) ctx.inject(services, () => void listener())
     },
 
+    onIdle(listener) {
+      ctx.on('agent/status', ({ agent, status }) => status === 'idle' && listener(rowOf(root, agent)))
+    },
+
     onArchiveChange(listener) {
       // The registry takes the new state just after its storage domain reports it.
-      ctx.on('domain/changed', ({ domain }: { domain: string }) => domain === 'workspace' && setImmediate(listener))
+      ctx.on('domain/changed', ({ domain }) => domain === 'workspace' && setImmediate(listener))
     },
 
     serve: endpoint(ctx),

@@ -1,15 +1,66 @@
 // DSH 0.1. Its own fork cannot cut before the first turn or inside one, so the branch is created directly.
 import { randomUUID } from 'node:crypto'
-import { lastOf, type ModelChoice } from '../../core/log/log.ts'
-import type { Agent, Context, Line } from './line.ts'
-import type { RawEvent } from './merge-chunks.ts'
-import { buildSeed } from './seed.ts'
+import { endsStep, type Log, type ModelChoice } from '../../core/log/log.ts'
+import { hasSchedule } from '../../core/log/queue.ts'
+import { buildSeed } from '../../core/log/seed.ts'
+import { chosenPresetOf, titleOf } from '../../core/log/settings.ts'
+import type { Line, ModelGroup, SessionList } from './line.ts'
+import type { Agent, Context, Session, SessionHeader } from './services.ts'
 
-export function line01(root: Context): Line {
-  async function api(method: string, payload: object): Promise<any> {
-    const { result } = await root.get('apiProxy').sessions[method]({ rpcId: randomUUID(), payload })
-    if (!result.ok) throw new Error(result.error.message)
-    return result.value
+type ApiResult<Value> = { ok: true; value: Value } | { ok: false; error: { message: string } }
+type ApiCall<Payload, Value> = (request: { rpcId: string; payload: Payload }) => Promise<{ result: ApiResult<Value> }>
+
+interface Services01 {
+  agents: {
+    create(options: {
+      sessionId: string
+      seed: Log
+      meta: SessionHeader
+      agentOptions: ModelChoice
+      setup(agentContext: Context01): Promise<void>
+    }): Promise<{ agent: Agent }>
+  }
+  apiProxy: {
+    sessions: {
+      list: ApiCall<object, SessionList>
+      models: ApiCall<{ sessionId: string }, { current: ModelChoice; groups: ModelGroup[] }>
+      rename: ApiCall<{ sessionId: string; title: string }, unknown>
+    }
+  }
+  sessionPersistence: { inspect(sessionId: string): Promise<{ meta: SessionHeader; events: Log }> }
+  sessionProjections:
+    { listeners?: Iterable<(session: Session, key: string, value: unknown, seq: number) => void> } | undefined
+  sessions: { get(sessionId: string): Session | undefined }
+  workspaceRegistry: {
+    list(): { sessionIds: readonly string[]; attachSession(sessionId: string): Promise<void> }[]
+    enqueueOperation(operation: () => Promise<void>): Promise<void>
+    requireState(): { archivedSessionIds: string[] }
+    setState(state: { archivedSessionIds: string[] }): Promise<void>
+  }
+}
+
+interface Events01 {
+  'agent/request'(step: unknown, next: () => Promise<ModelChoice>): Promise<ModelChoice>
+  'system-prompt/assemble'(prompt: unknown, step: unknown, next: () => Promise<{ variables: object }>): Promise<object>
+}
+
+export type Context01 = Context<Services01, Events01>
+
+async function ask<Payload, Value>(call: ApiCall<Payload, Value>, payload: Payload): Promise<Value> {
+  const { result } = await call({ rpcId: randomUUID(), payload })
+  if (!result.ok) throw new Error(result.error.message)
+  return result.value
+}
+
+export function line01(root: Context01): Line {
+  const api = (): Services01['apiProxy']['sessions'] => root.get('apiProxy').sessions
+
+  /** DSH tells pages of a title only when it changes, so they would list a seeded session under its folder's name. */
+  function publishTitle(session: Session, seed: Log): void {
+    const title = titleOf(seed)
+    if (!title) return
+    for (const listener of root.get('sessionProjections')?.listeners ?? [])
+      listener(session, 'title', title.text, title.seq)
   }
 
   const read: Line['read'] = async sessionId => {
@@ -35,49 +86,50 @@ export function line01(root: Context): Line {
     ],
 
     read,
-    rename: (sessionId, title) => api('rename', { sessionId, title }),
-    list: () => api('list', {}),
-    models: sessionId => api('models', { sessionId }),
+    rename: (sessionId, title) => ask(api().rename, { sessionId, title }),
+    list: () => ask(api().list, {}),
+    models: sessionId => ask(api().models, { sessionId }),
     jobOwner: agent => agent,
     omitsHistoryImages: () => false,
 
-    async fork({ source, cut, model, plan, announce }) {
-      const { header } = root.get('sessions').get(source.id)
+    async fork({ source, cut, model, planMode, announce }) {
+      const header = root.get('sessions').get(source.id)?.header
       const presets = root.get('agentPresets')
-      const chosen = lastOf(source.events, 'agent-preset/selected')?.data.agentPreset
-      const agentPreset: string | undefined = presets && (chosen ?? header.agentPreset ?? presets.defaultId)
+      const agentPreset = presets && (chosenPresetOf(source.events) ?? header?.agentPreset ?? presets.defaultId)
       const sessionId = `session-${randomUUID()}`
-      const seed = buildSeed(source.events, cut, plan)
+      const seed = buildSeed(source.events, cut, planMode)
       // The calling context owns the agent: made through the plugin's, it would die with the next config reload.
       const { agent } = await root.get('agents').create({
         sessionId,
         seed,
         meta: {
-          cwd: header.cwd,
+          cwd: source.folder,
           parentSession: source.id,
           seedLength: seed.length,
           ...(agentPreset && { agentPreset }),
         },
         agentOptions: { provider: model.provider, model: model.model },
-        async setup(agentContext: Context) {
+        async setup(agentContext) {
           useModelForFirstStep(agentContext, model)
           // DSH neither lists nor stores the session before this has ended, and drops it if this fails.
-          await Promise.all([announce(sessionId), presets?.mount(agentContext, agentPreset)])
+          announce(sessionId)
+          await presets?.mount(agentContext, agentPreset)
         },
       })
+      publishTitle(agent.session, seed)
       const workspace = root
         .get('workspaceRegistry')
         .list()
-        .find((each: any) => each.sessionIds.includes(source.id))
+        .find(each => each.sessionIds.includes(source.id))
       // The first step would wait for this flush anyway.
       await Promise.all([workspace?.attachSession(sessionId), root.get('sessions').flush(agent.session)])
-      return agent as Agent
+      return agent
     },
 
     async archiveObstacle(sessionId) {
-      // A schedule outlasts a restart, and fires again once its session is opened.
+      // A schedule outlasts a restart, and fires again once its session is opened. One in the seed is not its own.
       const log = await read(sessionId).catch(() => undefined)
-      return log && hasSchedule(log.events, log.header.seedLength ?? 0) ? 'working' : undefined
+      return log && hasSchedule(log.events.slice(log.header.seedLength)) ? 'working' : undefined
     },
 
     // There is no public way. Writing the storage domain instead would be undone by the registry's cached state.
@@ -87,7 +139,7 @@ export function line01(root: Context): Line {
         const state = registry.requireState()
         return registry.setState({
           ...state,
-          archivedSessionIds: state.archivedSessionIds.filter((id: string) => id !== sessionId),
+          archivedSessionIds: state.archivedSessionIds.filter(id => id !== sessionId),
         })
       })
     },
@@ -95,36 +147,21 @@ export function line01(root: Context): Line {
 }
 
 /** DSH's `selectModel` would also change the user's default. After one step, the logged request header holds the choice. */
-function useModelForFirstStep(agentContext: Context, { provider, model, reasoningEffort }: ModelChoice): void {
+function useModelForFirstStep(agentContext: Context01, { provider, model, reasoningEffort }: ModelChoice): void {
   const outermost = { prepend: true }
-  const overrideRequest = async (_: unknown, next: () => Promise<ModelChoice>): Promise<ModelChoice> => {
+  const overrideRequest: Events01['agent/request'] = async (_, next) => {
     const { reasoningEffort: _inherited, ...config } = await next()
     return { ...config, provider, model, ...(reasoningEffort && { reasoningEffort }) }
   }
-  const overridePrompt = async (
-    _: unknown,
-    __: unknown,
-    next: () => Promise<{ variables: object }>,
-  ): Promise<object> => {
+  const overridePrompt: Events01['system-prompt/assemble'] = async (_, __, next) => {
     const prompt = await next()
     return { ...prompt, variables: { ...prompt.variables, provider, model } }
   }
   const listeners = [
     agentContext.on('agent/request', overrideRequest, outermost),
     agentContext.on('system-prompt/assemble', overridePrompt, outermost),
-    agentContext.on('session/event', (_: unknown, event: RawEvent) => {
-      if (event.type === 'step/end') listeners.forEach(remove => remove())
+    agentContext.on('session/event', (_, event) => {
+      if (endsStep(event)) listeners.forEach(remove => remove())
     }),
   ]
-}
-
-/** A session owns only the schedules that it made after its seed. */
-function hasSchedule(events: readonly RawEvent[], seedLength: number): boolean {
-  const active = new Map<string, string>()
-  for (const { type, seq, data } of events) {
-    if (type !== 'schedule/change' || seq < seedLength) continue
-    if (data.operation === 'create') active.set(data.schedule.id, data.schedule.kind)
-    else if (data.operation === 'delete' || active.get(data.id) !== 'every') active.delete(data.id)
-  }
-  return active.size > 0
 }

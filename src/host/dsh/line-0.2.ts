@@ -1,11 +1,12 @@
 // DSH 0.2.0-rc.2 to 0.2.3, written from its source. Its own fork cuts exactly, but the child inherits the inbox.
-import { lastOf, setAfter, type Log, type ModelChoice } from '../../core/log/log.ts'
-import { permissionsSetAfter } from '../../core/log/permissions.ts'
-import { planModeOf, type Agent, type Context, type Line, type SessionHeader } from './line.ts'
+import type { Log, ModelChoice } from '../../core/log/log.ts'
+import { isPlanning, settingsChangedAfter, titleOf } from '../../core/log/settings.ts'
+import { planModeOf, type Line, type ModelGroup, type SessionList } from './line.ts'
+import type { Agent, Context, SessionHeader } from './services.ts'
 
-interface Observation {
+interface Observation extends Disposable {
   header: SessionHeader
-  events: readonly { type: string }[]
+  events: Log
   projections?: { values: { worktree?: { worktree: { path: string }; owned: boolean }[] } }
   inheritedEventCount: number
 }
@@ -15,8 +16,32 @@ interface AgentModel {
   select(choice: ModelChoice): void
 }
 
-export function line02(root: Context): Line {
-  const controller = (): any => root.get('sessionController')
+interface DshError extends Error {
+  code?: string
+  details?: { sessionId?: string }
+}
+
+interface Services02 {
+  sessionController: {
+    fork(request: { sessionId: string; atSeq: number }): Promise<{ sessionId: string }>
+    list(request: object, signal: AbortSignal): Promise<SessionList>
+    modelCatalog(): Promise<{ default: ModelChoice; groups: ModelGroup[] }>
+    rename(request: { sessionId: string; title: string }): Promise<unknown>
+    resolveAgent(sessionId: string): Promise<{ agent: Agent; error?: never } | { agent?: never; error: DshError }>
+    /** Private, and needed only before 0.2.1. */
+    agents?: {
+      selectionFor(agent: Agent): { current: ModelChoice | undefined }
+      selectForNextRequest(agent: Agent, choice: ModelChoice): void
+    }
+  }
+  sessionQuery: { observeSession(sessionId: string, options: { projectionMode: 'all' | 'none' }): Promise<Observation> }
+  workspaceRegistry: { unarchiveSession(sessionId: string): Promise<void> }
+}
+
+export type Context02 = Context<Services02>
+
+export function line02(root: Context02): Line {
+  const controller = (): Services02['sessionController'] => root.get('sessionController')
   const rename: Line['rename'] = (sessionId, title) => controller().rename({ sessionId, title })
 
   async function observe<Value>(
@@ -78,7 +103,7 @@ export function line02(root: Context): Line {
     ],
 
     read: sessionId =>
-      observe(sessionId, 'none', ({ header, events }) => ({ header, events: events as Log })).catch(error => {
+      observe(sessionId, 'none', ({ header, events }) => ({ header, events })).catch((error: DshError) => {
         if (error.code === 'SESSION_QUERY_SESSION_NOT_FOUND') return undefined
         throw error
       }),
@@ -94,28 +119,27 @@ export function line02(root: Context): Line {
     jobOwner: agent => agent.id,
     omitsHistoryImages: () => true,
 
-    async fork({ source, cut, model, plan, announce }) {
+    async fork({ source, cut, model, planMode, announce }) {
       const { sessionId } = await controller()
         .fork({ sessionId: source.id, atSeq: cut.length - 1 })
-        .catch(async (error: any) => {
-          if (error.code === 'session/workspace-attach-failed') await announce(error.details.sessionId)
+        .catch((error: DshError) => {
+          const unattached = error.code === 'session/workspace-attach-failed' && error.details?.sessionId
+          if (unattached) announce(unattached)
           throw error
         })
-      await announce(sessionId)
+      announce(sessionId)
       const agent = await load(sessionId)
       // Before the settings, which may leave a notice in it.
       agent.inbox.clear()
 
       modelOf(agent).select(model)
       // As DSH's own setters do. Setting the preset by name would refuse a custom pair.
-      for (const { type, data } of permissionsSetAfter(source.events, cut.length)) agent.session.append(type, data)
-      const teams = setAfter(source.events, 'team/mode', cut.length)
-      if (teams) agent.session.append(teams.type, teams.data)
-      const planMode = planModeOf(root, agent)
-      if (planMode) planMode.set(agent, plan)
-      else if (plan || lastOf(source.events, 'plan/mode')?.data.active) throw new Error('DSH lacks planMode')
-      const title = setAfter(source.events, 'session/title', cut.length)
-      if (title) await rename(sessionId, title.data.title)
+      for (const { type, data } of settingsChangedAfter(source.events, cut.length)) agent.session.append(type, data)
+      const planning = planModeOf(root, agent)
+      if (planning) planning.set(agent, planMode)
+      else if (planMode || isPlanning(source.events)) throw new Error('DSH lacks planMode')
+      const title = titleOf(source.events)
+      if (title && title.seq >= cut.length) await rename(sessionId, title.text)
       return agent
     },
 

@@ -1,7 +1,8 @@
 // The models that DSH offers, and what a session's composer has chosen.
-import type { ModelOption } from '../../core/protocol.ts'
-import { planModeOf, type Context, type Line, type ModelGroup } from './line.ts'
+import type { ModelOption } from '../../core/replies.ts'
+import { planModeOf, type Line, type ModelGroup } from './line.ts'
 import type { Host } from './port.ts'
+import type { Context } from './services.ts'
 
 export function models(
   root: Context,
@@ -11,8 +12,8 @@ export function models(
     async composerSettings(sessionId) {
       const { current, groups } = await line().models(sessionId)
       const agent = root.get('agents').get(sessionId)
-      const plan = planModeOf(root, agent)?.get(agent)
-      return { model: current, plan: plan?.pending ?? plan?.active ?? false, models: groups.flatMap(toOptions) }
+      const plan = agent && planModeOf(root, agent)?.get(agent)
+      return { model: current, planMode: plan?.pending ?? plan?.active ?? false, models: groups.flatMap(toOptions) }
     },
 
     async takesImages(choice) {

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
+import { isBusy } from './database.ts'
 
-const SQLITE_BUSY = 5
 /** A newer file may belong to a process that is just about to lock it. */
 const LEFTOVER_AGE_MS = 60_000
 
@@ -39,7 +39,7 @@ export function isAlive(dataFolder: string, id: string): boolean {
     file.exec('PRAGMA schema_version')
     return false
   } catch (error) {
-    return error instanceof Error && 'errcode' in error && error.errcode === SQLITE_BUSY
+    return isBusy(error)
   } finally {
     file?.close()
   }

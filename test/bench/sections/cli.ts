@@ -1,6 +1,6 @@
 // The command line, from the start of its process to the end.
 import { spawnSync } from 'node:child_process'
-import { rmSync, writeFileSync } from 'node:fs'
+import { globSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { stringify } from 'yaml'
 import { projectRoot } from '../../harness/dsh.ts'
@@ -57,6 +57,8 @@ export const cli = options =>
       const times = await sideBySide(Math.min(options.runs, 3), subjects, ({ events, count }) => {
         rmSync(sessions, { recursive: true, force: true })
         for (let made = 0; made < count; made++) write(events, join(sessions, 'project'))
+        // `repair --write` watches a log that was written a moment ago.
+        for (const log of globSync(join(sessions, '*/*/*'))) utimesSync(log, 0, 0)
         const repair = ['repair', '--sessions', sessions]
         return {
           'Command line: `repair`': timeCommand(1, ...repair),

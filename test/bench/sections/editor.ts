@@ -6,7 +6,7 @@ import { editorHasFocus, hasBubble } from '../stopwatch.ts'
 
 async function pencil({ report, runs }, tab, { target, title }) {
   // The host's answer never comes, so the editor cannot be waiting for it.
-  await tab.page.route('**/chat-edit/preview', () => {})
+  await tab.page.route('**/chat-edit/plan', () => {})
   const times = await interleave(runs, async () => {
     const lap = await tab.timeClick(tab.button('Edit message', tab.message(target.text)), editorHasFocus)
     await tab.page.keyboard.press('Escape')

@@ -1,6 +1,5 @@
 // A conversation as plain transcripts: each session is the list of the message ids that it holds.
 import * as fc from 'fast-check'
-import { Lineage } from '../../../src/core/lineage.ts'
 import { outlineOf } from '../../../src/core/versions/outline.ts'
 import { VersionTree } from '../../../src/core/versions/tree.ts'
 
@@ -13,17 +12,16 @@ export const histories = (...kinds) =>
 export const facts = id => ({ id, excerpt: id, model: 'model', time: Number(id.slice(1)) })
 
 /** One conversation, as a user moves through it. A retry is an edit to the tree. */
-export function createConversation(lineage = new Lineage()) {
+export function createConversation() {
+  const versions = []
   let clock = 0
   const newId = () => `m${++clock}`
   const sessions = new Map([['s0', { messages: [newId()], promptedAt: clock }]])
   const conversation = {
     sessions,
+    versions,
     shown: 's0',
-    tree: () =>
-      new VersionTree(lineage.editsOf('s0'), id =>
-        sessions.get(id).deleted ? undefined : sessions.get(id).promptedAt,
-      ),
+    tree: () => new VersionTree(versions, id => (sessions.get(id).deleted ? undefined : sessions.get(id).promptedAt)),
     say() {
       const session = sessions.get(conversation.shown)
       session.messages.push(newId())
@@ -33,10 +31,11 @@ export function createConversation(lineage = new Lineage()) {
       const { messages } = sessions.get(conversation.shown)
       const [position, id, session] = [pick % messages.length, newId(), `s${sessions.size}`]
       sessions.set(session, { messages: [...messages.slice(0, position), id], promptedAt: clock })
-      lineage.add({
+      const known = new Set(versions.flatMap(({ replaced, message }) => [replaced.id, message.id]))
+      versions.push({
         session,
         source: conversation.shown,
-        position,
+        after: messages.slice(0, position).findLast(earlier => known.has(earlier)),
         replaced: facts(messages[position]),
         message: facts(id),
         requestId: id,

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { Lineage } from '../../../src/core/lineage.ts'
 import { outlineOf } from '../../../src/core/versions/outline.ts'
 import { VersionTree } from '../../../src/core/versions/tree.ts'
 import { createConversation, facts, histories, SEEDED } from './conversation.ts'
@@ -72,21 +71,12 @@ it('walks a chain of 5,000 edits without running out of stack', () => {
   const edits = Array.from({ length: 5000 }, (_, index) => ({
     session: `s${index + 1}`,
     source: `s${index}`,
-    position: 0,
     replaced: facts(`m${index}`),
     message: facts(`m${index + 1}`),
     requestId: '',
   }))
 
-  const rows = outlineOf(new VersionTree(new Lineage(edits).editsOf('s77'), () => 1), 's0')
+  const rows = outlineOf(new VersionTree(edits, () => 1), 's0')
 
   expect(rows.at(-1)).toMatchObject({ number: 5001, of: 5001, session: 's5000' })
-})
-
-it('ignores a stored link that would make a loop or give a session a second source', () => {
-  const link = (source, session) => ({ source, session })
-
-  const lineage = new Lineage([link('a', 'b'), link('b', 'c'), link('c', 'a'), link('x', 'c'), link('y', 'y')])
-
-  expect(['c', 'x', 'y'].map(session => lineage.sessionsOf(session))).toEqual([['a', 'b', 'c'], ['x'], ['y']])
 })

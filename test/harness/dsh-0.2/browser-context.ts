@@ -11,6 +11,14 @@ export function presentInBrowser(factory, require, replaceUserRows) {
   }
   const references = new Set()
 
+  // client/ui-conversation/src/client/stores.ts, 3a39e013: a composer is saved under another key.
+  for (const method of ['getItem', 'setItem', 'removeItem']) {
+    const original = Storage.prototype[method]
+    Storage.prototype[method] = function (key, ...rest) {
+      return original.call(this, key.replace('dsh.conversation.chat.', 'dsh.conversation.'), ...rest)
+    }
+  }
+
   /** client/ui-primitives/src/markdown/MarkdownText.tsx, upstream 398f0663: `labels` has no default. */
   const primitives = '@deepseek-ai/dsh-client-ui-primitives'
   const MarkdownText = ({ text, labels }) =>
@@ -78,6 +86,7 @@ export function presentInBrowser(factory, require, replaceUserRows) {
     return {
       get,
       effect: start => ctx.effect(start),
+      on: (event, listener) => ctx.on(event, listener),
       inject: (names, apply) =>
         ctx.inject(names, scope => (names.every(present(scope).get) ? apply(present(scope)) : undefined)),
     }

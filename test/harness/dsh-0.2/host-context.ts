@@ -16,6 +16,7 @@ export function present(ctx) {
   return {
     get,
     on: (...args) => ctx.on(...args),
+    emit: (...args) => ctx.emit(...args),
     waterfall: (...args) => ctx.waterfall(...args),
     effect: start => ctx.effect(start),
     provide: (name, value) => ctx.provide(name, value),

@@ -1,0 +1,41 @@
+// Turns a draft into the request for an edit.
+import type { RequestOf, Upload } from '../../core/endpoints.ts'
+import { failure, type Result } from '../../core/failure.ts'
+import type { TypedMessage } from '../../core/replies.ts'
+import type { Status } from '../../core/status.ts'
+import { keptOf, typeOf } from './changes.ts'
+import type { Draft } from './saved/format.ts'
+
+export interface Edit {
+  sessionId: string
+  message: Pick<TypedMessage, 'id' | 'seq' | 'attachments'>
+  draft: Draft
+  /** The ids of the work that the user was told would stop. */
+  shown: string[]
+}
+
+function toBase64(file: File): Promise<string | undefined> {
+  return new Promise(resolve => {
+    const reader = new FileReader()
+    reader.onerror = () => resolve(undefined)
+    reader.onload = () => resolve(String(reader.result).split(',').at(-1))
+    reader.readAsDataURL(file)
+  })
+}
+
+export async function requestFor(edit: Edit, status: Status | undefined): Promise<Result<RequestOf<'edit'>>> {
+  const { sessionId, message, draft, shown } = edit
+  const { text, model, archive, added: files = [] } = draft.changes
+  const added: Upload[] = []
+  for (const file of files) {
+    const data = await toBase64(file)
+    if (data === undefined) return failure('attachment-unreadable', file.name)
+    added.push({ type: typeOf(file, status), name: file.name, mediaType: file.type, data })
+  }
+  const keep = keptOf(status, message.attachments, draft.changes)
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
+  return {
+    ok: true,
+    value: { requestId: draft.id, sessionId, seq: message.seq, text, keep, added, model, archive, timeZone, shown },
+  }
+}

@@ -1,0 +1,149 @@
+// Moves the view between versions: it feeds the reducer in moves.ts, and carries out its commands.
+import { createEffect, createMemo, createSignal, on, onCleanup, untrack, type Accessor } from 'solid-js'
+import type { Obstacle } from '../../core/replies.ts'
+import type { Page } from '../dsh/port.ts'
+import type { TextKey } from '../text/index.ts'
+import type { Ask } from './ask.ts'
+import type { Conversation } from './conversation.ts'
+import { noticeOf, reduce, type Choice, type Command, type Event, type Move, type Place } from './moves.ts'
+import type { Notices } from './notices.ts'
+
+const ROW_WAIT_MS = 15_000
+
+const OBSTACLE_TEXT: Record<Obstacle, TextKey> = {
+  working: 'keptWorking',
+  worktree: 'keptWorktree',
+  refused: 'keptRefused',
+}
+
+export interface Navigation {
+  move: Accessor<Move | undefined>
+  /** The latest choice, while the view is still on its way there. */
+  wanted: Accessor<Choice | undefined>
+  /** The choice whose row should now take its place and the focus, and then call `focused`. */
+  toFocus: Accessor<Choice | undefined>
+  focused(): void
+  choose(from: string, choice: Choice): void
+  /** Shows the version that an edit of this tab's made, unless the user has gone elsewhere. */
+  afterEdit(from: string, to: string): void
+  /** Goes to the head now, without waiting for the host to archive `from`. */
+  follow(from: string, to: string): void
+}
+
+interface Needs {
+  page: Page
+  ask: Ask
+  conversation: Conversation
+  notices: Notices
+  packComposer(sessionId: string): void
+}
+
+export function createNavigation({ page, ask, conversation, notices, packComposer }: Needs): Navigation {
+  const [place, setPlace] = createSignal<Place>({ lastShown: page.shownBeforeLoad })
+  const [toFocus, setToFocus] = createSignal<Choice>()
+  const move = createMemo(() => place().move)
+
+  function dispatch(event: Event): void {
+    untrack(() => {
+      const [next, ...commands] = reduce(place(), event)
+      setPlace(next)
+      for (const command of commands) page.watch(run(command).then(outcome => outcome && dispatch(outcome)))
+    })
+  }
+
+  const origin = createMemo(() => move()?.from)
+  createEffect(on(origin, from => from && onCleanup(page.hold(from))))
+
+  // The history loads while the host is still being asked, and stays loaded until the move ends.
+  const target = createMemo(() => move()?.to)
+  const history = createMemo(
+    on(target, to => {
+      const loading = to === undefined ? undefined : page.preload(to)
+      onCleanup(() => loading?.then(release => release?.()))
+      return loading
+    }),
+  )
+
+  /** Makes the version ready to open, so that no empty frame is drawn. */
+  async function load(move: Move): Promise<Event> {
+    const { to, choice } = move
+    const [isListed] = await Promise.all([history(), conversation.holds(to) || conversation.load(to)])
+    if (isListed && choice) await page.loadMessage(to, choice.messageId)
+    const made = move.reason === 'edit' && conversation.known()?.versions.find(version => version.session === to)
+    if (made) await page.awaitMessage(to, made.message.id)
+    for (const deadline = Date.now() + ROW_WAIT_MS; isListed && Date.now() < deadline;) {
+      if (await page.whenUnarchived(to)) return { type: 'loaded', move }
+      // Only the host can tell "archived again" from "this tab has not heard yet".
+      const result = await conversation.load(to)
+      if (!result.ok) return { type: 'failed', move, notice: noticeOf(result) }
+      if (result.value.destination !== to) return { type: 'located', move, destination: result.value.destination }
+    }
+    return { type: 'failed', move, notice: { key: 'notListed' } }
+  }
+
+  async function run(command: Command): Promise<Event | void> {
+    switch (command.type) {
+      case 'switch': {
+        const { move } = command
+        return { type: 'switched', move, result: await ask('switch', { sessionId: move.to, from: move.from }) }
+      }
+      case 'locate': {
+        const result = await conversation.load(command.move.from, () => move() === command.move && !page.shown())
+        return { type: 'located', move: command.move, destination: result.ok ? result.value.destination : undefined }
+      }
+      case 'load':
+        return load(command.move)
+      case 'open':
+        await page.open(command.move.to)
+        return { type: 'opened', move: command.move }
+      case 'packComposer':
+        return packComposer(command.session)
+      case 'arrive': {
+        const result = await ask('arrived', { sessionId: command.session })
+        // If the host has not heard, it goes on by itself.
+        if (result.ok) for (const { obstacle } of result.value.stillVisible) notices.show(OBSTACLE_TEXT[obstacle])
+        return
+      }
+      case 'keepIfWorking':
+        return keepIfWorking(command.session)
+      case 'focus':
+        await page.open(command.session)
+        setToFocus(command.choice)
+        if (await page.loadMessage(command.session, command.choice.messageId)) return
+        setToFocus(undefined)
+        return notices.show('notLoaded')
+      case 'tell':
+        return notices.show(command.notice.key, command.notice.value)
+    }
+  }
+
+  /** A version that has a row only while it works would be taken from under the user, unless it becomes the head. */
+  async function keepIfWorking(session: string): Promise<Event | void> {
+    if (!page.isRunning(session)) return
+    const result = await conversation.load(session)
+    if (result.ok && result.value.leaving.includes(session) && page.shown() === session)
+      return { type: 'chose', from: result.value.head, to: session }
+  }
+
+  createEffect(
+    on(page.shown, session => {
+      setToFocus(undefined)
+      dispatch({ type: 'shown', session })
+    }),
+  )
+  page.onShownArchived(session => dispatch({ type: 'archived', session }))
+
+  return {
+    move,
+    wanted: () => place().next?.choice ?? move()?.choice,
+    toFocus,
+    focused: () => setToFocus(undefined),
+    afterEdit: (from, to) => dispatch({ type: 'edited', from, to }),
+    follow: (from, to) => dispatch({ type: 'headMoved', from, to }),
+
+    choose(from, choice) {
+      const to = conversation.sessionFor(choice.messageId, from)
+      if (to) dispatch({ type: 'chose', from, to, choice })
+    },
+  }
+}

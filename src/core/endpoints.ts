@@ -1,0 +1,91 @@
+// Everything that the browser can ask the host: each request's schema, and from it the types of both halves.
+import type { Exchange, EditPlan, EditReply, ArchivedSession, Arrival, Conversation, SwitchReply } from './replies.ts'
+import { flag, id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from './shape.ts'
+import { PREFERENCE_KEYS, type Status } from './status.ts'
+
+const session = object({ sessionId: id })
+
+/** Names a typed message by its place in the log, by its id, or by a reply in the turn that it opened. */
+export type MessageRequest = { sessionId: string } & ({ seq: number } | { messageId: string } | { replyId: string })
+
+const MESSAGE_NAMES = { seq: index, messageId: id, replyId: id }
+
+function aboutMessage<Rest>({ properties, required }: Shape<Rest>): Shape<MessageRequest & Rest> {
+  return {
+    type: 'object',
+    properties: { sessionId: id, ...MESSAGE_NAMES, ...Object(properties) },
+    required: ['sessionId', required].flat(),
+    additionalProperties: false,
+    oneOf: Object.keys(MESSAGE_NAMES).map(name => ({ required: [name] })),
+  }
+}
+
+const upload = object({
+  type: oneOf(['image', 'file']),
+  name: string({ maxLength: 1024 }),
+  mediaType: string({ maxLength: 256 }),
+  /** Base64. */
+  data: string(),
+})
+export type Upload = ValueOf<typeof upload>
+
+const editOptions = {
+  /** Default: unchanged, which makes it a retry. */
+  text: string(),
+  /** Indexes among the message's attachments. Default: all. */
+  keep: listOf(index),
+  added: listOf(upload),
+  /** Default: the model that the composer shows. */
+  model: object({ provider: id, model: id }, { reasoningEffort: id }),
+  /** Default: the "Archive original" setting. */
+  archive: flag,
+  timeZone: string({ pattern: '^[A-Za-z][A-Za-z0-9_+/-]{0,63}$' }),
+}
+export type EditOptions = { [Key in keyof typeof editOptions]?: ValueOf<(typeof editOptions)[Key]> }
+
+/** A reply is not checked, so it has only a type. */
+const reply = <Value>(): Shape<Value> => ({})
+
+export const ENDPOINTS = {
+  status: { request: object({}), reply: reply<Status>() },
+  conversation: { request: session, reply: reply<Conversation>() },
+  /** The sessions of the conversation that are working. */
+  working: { request: session, reply: reply<string[]>() },
+  exchange: { request: aboutMessage(object({})), reply: reply<Exchange>() },
+
+  /** What an edit of the message would do. It changes nothing. */
+  plan: { request: aboutMessage(object({})), reply: reply<EditPlan>() },
+  /** Makes a version, which becomes the head. */
+  edit: {
+    request: aboutMessage(
+      object(
+        {
+          /** A repeat of this id gets the first answer, and edits nothing. */
+          requestId: id,
+        },
+        {
+          ...editOptions,
+          /** The ids of the work that the user was told would stop. To stop any other fails with `plan-changed`. */
+          shown: listOf(id),
+        },
+      ),
+    ),
+    reply: reply<EditReply>(),
+  },
+  /** Makes a version the head, and gives it its row. `from` is the one on screen. */
+  switch: { request: object({ sessionId: id, from: id }), reply: reply<SwitchReply>() },
+  /** The tab no longer needs the version that it left, so the host need not wait any longer to archive that. */
+  arrived: { request: session, reply: reply<Arrival>() },
+
+  /** Each goes to the first taker that asks. The reply has the ids that are this taker's, on a repeat too. */
+  takeHandbacks: { request: object({ ids: listOf(id), taker: id }), reply: reply<string[]>() },
+  /** The plugin's own first, newest first, then every other archived session. */
+  listArchived: { request: object({}, { limit: index }), reply: reply<ArchivedSession[]>() },
+  restore: { request: object({ sessionIds: listOf(id) }), reply: reply<null>() },
+  /** Without a value, the switch follows the config again. */
+  setPreference: { request: object({ key: oneOf(PREFERENCE_KEYS) }, { value: flag }), reply: reply<Status>() },
+}
+
+export type Method = keyof typeof ENDPOINTS
+export type RequestOf<Name extends Method> = ValueOf<(typeof ENDPOINTS)[Name]['request']>
+export type ReplyOf<Name extends Method> = ValueOf<(typeof ENDPOINTS)[Name]['reply']>

@@ -1,0 +1,110 @@
+// What the host tells the browser.
+import type { Attachment, Block, ModelChoice } from './log/log.ts'
+import type { Status } from './status.ts'
+import type { Version } from './versions/version.ts'
+
+/** Sent to every tab, unasked. With no conversation, it is the status that has changed. */
+export interface Change {
+  conversation?: string
+}
+
+/** A typed message that did not run, such as a queued one that an edit discarded. It is stored until a tab takes it. */
+export interface Handback {
+  id: string
+  /** The session that can read its attachments. */
+  session: string
+  content: Block[]
+}
+
+export interface Conversation {
+  /** Its first session. */
+  id: string
+  /** Grows with each change to the conversation, so that a slow reply can be told from a newer one. */
+  revision: number
+  status: Status
+  /** The version that the conversation is at. */
+  head: string
+  versions: Version[]
+  handbacks: Handback[]
+  /** Versions that still have a row, and lose it as soon as they can. */
+  leaving: string[]
+  /** The session asked about while it has a row, or else the head if it was the plugin that archived it. */
+  destination?: string
+}
+
+/** Something that a session is doing. Its id is the same for as long as that goes on. */
+export interface Work {
+  id: string
+  /** A queue counts as a turn. */
+  kind: 'turn' | 'job' | 'subagent'
+}
+
+export interface ModelOption {
+  provider: string
+  providerName: string
+  model: string
+  name: string
+  efforts: { id: string; name: string }[]
+  defaultEffort?: string
+}
+
+export interface TypedMessage {
+  id: string
+  seq: number
+  /** As it was typed, which differs from the bubble for a session mention. */
+  text: string
+  attachments: Attachment[]
+}
+
+/** What the editor needs to know beyond what the transcript shows. */
+export interface EditPlan extends TypedMessage {
+  status: Status
+  model: ModelChoice
+  models: ModelOption[]
+  /** What the conversation's versions are doing. It stops if `stopsWork` says so. */
+  work: Work[]
+  planMode: boolean
+  /** Whether the turns that the edit replaces ran tools. */
+  ranTools: boolean
+}
+
+export interface EditReply {
+  /** The new version. */
+  sessionId: string
+  messageId: string
+}
+
+/** How the version differs from the one left, in ways that matter to what the user sends next. */
+export interface SwitchReply {
+  widerPermissions: boolean
+  planModeOff: boolean
+}
+
+export type Obstacle = 'working' | 'worktree' | 'refused'
+
+export interface Arrival {
+  /** Versions that keep their sidebar row against the setting, and why. */
+  stillVisible: { sessionId: string; obstacle: Obstacle }[]
+}
+
+/** A prompt and what the model answered in the rest of that turn. */
+export interface Exchange {
+  prompt: string
+  attachments: string[]
+  reply: string
+  toolCalls: number
+}
+
+export interface ArchivedOriginal {
+  sessionId: string
+  /** The same for all versions of one conversation. */
+  conversation: string
+  /** The message that sets this version apart. Empty if there is no record of one. */
+  prompt: string
+  time: number
+}
+
+export interface ArchivedSession extends ArchivedOriginal {
+  /** False if the plugin knows nothing of it: the user archived it, or the store was lost. */
+  isOurs: boolean
+}

@@ -1,0 +1,38 @@
+// The settings in force, and whether this DSH can edit.
+import type { Config } from './config.ts'
+import type { AttachmentLimits } from './policy.ts'
+
+export const PREFERENCE_KEYS = ['archiveOriginal', 'stopActivity'] as const
+
+export type PreferenceKey = (typeof PREFERENCE_KEYS)[number]
+
+export interface Status {
+  /** Absent while the config is invalid. */
+  config?: Config
+  configProblems: string[]
+  /** The switches that were set in Settings. They win over the config. */
+  overrides: Partial<Record<PreferenceKey, boolean>>
+  /** The DSH line whose adapter is in use. */
+  line: string
+  /** What the plugin needs and this DSH lacks. */
+  missing: string[]
+  /** Why versions cannot be saved. */
+  storageProblems: string[]
+  /** Stored records that could not be read, and were left as they are. */
+  skippedRecords: number
+  limits: AttachmentLimits
+}
+
+/** Off while the config is invalid, since a guess could hide or stop work. */
+export const preference = (status: Status, key: PreferenceKey): boolean =>
+  status.config !== undefined && (status.overrides[key] ?? status.config[key])
+
+/** Whether an edit first stops the versions that work. `archive` is the editor's switch, if it was set. */
+export const stopsWork = (status: Status, archive?: boolean): boolean =>
+  (archive ?? preference(status, 'archiveOriginal')) && preference(status, 'stopActivity')
+
+export const whyEditingIsOff = (status: Status): string[] => [
+  ...status.configProblems,
+  ...status.missing.map(what => `DSH lacks ${what}`),
+  ...status.storageProblems,
+]

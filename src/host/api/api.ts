@@ -1,0 +1,56 @@
+// Everything that can be asked of the host half. The endpoints and the service both call it.
+import type { Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
+import type { Engine } from '../engine/engine.ts'
+import { planEdit } from '../operations/edit-plan.ts'
+import type { Edited } from '../operations/edit.ts'
+import { switchTo } from '../operations/switch.ts'
+import { statusOf, workingVersions, type Plugin } from '../plugin.ts'
+import { refuse } from '../refusal.ts'
+import { editOnce } from './edit-once.ts'
+import { conversation, exchange, listArchived } from './queries.ts'
+import { checked } from './requests.ts'
+
+type Handlers = { [Name in Method]: (request: RequestOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>> }
+
+export interface Api {
+  plugin: Plugin
+  engine: Engine
+  /** Rejects with a refusal. `toResult` turns that into what a caller gets. */
+  call<Name extends Method>(method: Name, request: unknown): Promise<ReplyOf<Name>>
+  edit(request: RequestOf<'edit'>): Promise<Edited>
+}
+
+export function createApi(plugin: Plugin, engine: Engine): Api {
+  const { host, store } = plugin
+  const edit = editOnce(plugin, engine)
+
+  const handlers: Handlers = {
+    status: () => statusOf(plugin),
+    conversation({ sessionId }) {
+      const reply = conversation(plugin, engine.rows, sessionId)
+      // Such as what another DSH on this home left when it crashed.
+      if (store.journal.open().some(operation => operation.conversation === reply.id)) engine.settle(sessionId)
+      return reply
+    },
+    working: ({ sessionId }) => workingVersions(plugin, sessionId),
+    exchange: request => exchange(plugin, request),
+    plan: async request => (await planEdit(plugin, request)).plan,
+    edit: async request => (await edit(request)).reply,
+    switch: request => engine.run(request.sessionId, switchTo(plugin, engine.rows, request)),
+    arrived: ({ sessionId }) => engine.arrived(sessionId),
+    takeHandbacks: ({ ids, taker }) => store.handbacks.take(ids, taker),
+    listArchived: ({ limit }) => listArchived(plugin).slice(0, limit),
+    async restore({ sessionIds }) {
+      for (const sessionId of sessionIds) await engine.alone(sessionId, () => engine.rows.restore(sessionId))
+      return null
+    },
+    setPreference({ key, value }) {
+      if (store.problems.length > 0) refuse('storage', store.problems.join('; '))
+      store.setOverride(key, value)
+      host.tellTabs({})
+      return statusOf(plugin)
+    },
+  }
+
+  return { plugin, engine, edit, call: async (method, request) => handlers[method](checked(method, request)) }
+}

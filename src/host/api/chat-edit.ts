@@ -1,0 +1,37 @@
+// The types that the package publishes. They reach no library, since the package installs none.
+import type { EditOptions, MessageRequest } from '../../core/endpoints.ts'
+import type { Result } from '../../core/failure.ts'
+import type { ArchivedOriginal, Arrival, EditReply } from '../../core/replies.ts'
+
+/** No method rejects: a failure is a result with a `code`. */
+export interface ChatEdit {
+  /** Edits a message and archives the original, as the editor does. Open tabs follow to the new version. */
+  edit(
+    request: MessageRequest & EditOptions & { requestId?: string },
+  ): Promise<Result<EditReply & Pick<Arrival, 'stillVisible'>>>
+  /** A message's text as it was typed. */
+  getText(request: MessageRequest): Promise<Result<string>>
+  /** Fails with `not-archived` if the session works or would lose a worktree. */
+  archive(sessionId: string): Promise<Result<void>>
+  /** A later switch leaves the session in the sidebar. */
+  unarchive(sessionId: string): Promise<Result<null>>
+  listArchived(): Promise<Result<ArchivedOriginal[]>>
+  /** The versions in a session's conversation, in the order of the Versions tab. */
+  versions(sessionId: string): Promise<Result<ListedVersion[]>>
+}
+
+export interface ListedVersion {
+  messageId: string
+  /** The session to open for it. */
+  sessionId: string
+  /** Its place among the versions of its message, from 1, and how many those are. */
+  number: number
+  of: number
+  /** How many edited messages come before it. */
+  depth: number
+  excerpt: string
+  model: string
+  time: number
+  /** Whether the session that was asked about holds it. */
+  current: boolean
+}

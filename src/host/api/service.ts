@@ -1,0 +1,56 @@
+// The Cordis service `chatEdit`, for other plugins. docs/service.md is its manual.
+import { randomUUID } from 'node:crypto'
+import type { Result } from '../../core/failure.ts'
+import { hasMessage } from '../../core/log/log.ts'
+import type { Arrival } from '../../core/replies.ts'
+import { findTarget, readSession } from '../operations/target.ts'
+import { refuse, toResult } from '../refusal.ts'
+import type { Api } from './api.ts'
+import type { ChatEdit } from './chat-edit.ts'
+import { listArchived, listVersions } from './queries.ts'
+import { checked } from './requests.ts'
+
+const checkedId = (sessionId: string): string => checked('conversation', { sessionId }).sessionId
+
+/** `running` gives nothing until DSH has the services that the plugin needs. */
+export function createService(running: () => Promise<Api> | undefined): ChatEdit {
+  const attempt = <Value>(work: (api: Api) => Promise<Value>): Promise<Result<Value>> =>
+    toResult(async () => work(await (running() ?? refuse('editing-off', 'DSH’s web services are not running'))))
+
+  return {
+    edit: request =>
+      attempt(async api => {
+        const { reply, begun } = await api.edit(
+          checked('edit', { ...request, requestId: request?.requestId ?? randomUUID() }),
+        )
+        const arrival = await toResult(() => api.engine.arrived(reply.sessionId))
+        // The edit stands even if the original could not be archived.
+        const stillVisible: Arrival['stillVisible'] = arrival.ok
+          ? arrival.value.stillVisible
+          : [{ sessionId: request.sessionId, obstacle: 'refused' }]
+        await begun
+        if (begun && !hasMessage((await readSession(api.plugin.host, reply.sessionId)).events, reply.messageId))
+          refuse('failed', 'the turn ended before it took the message, which goes back to the composer')
+        return { ...reply, stillVisible }
+      }),
+
+    getText: request =>
+      attempt(async ({ plugin }) => (await findTarget(plugin.host, checked('plan', request))).message.text),
+
+    archive: sessionId =>
+      attempt(async ({ plugin, engine }) => {
+        await readSession(plugin.host, checkedId(sessionId))
+        const obstacle = await engine.alone(sessionId, () => engine.rows.hide(sessionId))
+        if (obstacle) refuse('not-archived', obstacle)
+      }),
+
+    unarchive: sessionId => attempt(api => api.call('restore', { sessionIds: [sessionId] })),
+
+    listArchived: () =>
+      attempt(async ({ plugin }) =>
+        listArchived(plugin).flatMap(({ isOurs, ...original }) => (isOurs ? original : [])),
+      ),
+
+    versions: sessionId => attempt(({ plugin }) => listVersions(plugin, checkedId(sessionId))),
+  }
+}

@@ -1,0 +1,12 @@
+// Which session a sub-agent works for.
+import type { Agent, Context } from './services.ts'
+
+export const parentOf = ({ session: { header } }: Agent): string | undefined =>
+  header.origin === 'subagent' ? header.parentSession : undefined
+
+/** The session whose sidebar row stands for an agent. */
+export function rowOf(root: Context, agent: Agent): string {
+  const parent = parentOf(agent)
+  const loaded = parent && root.get('agents').get(parent)
+  return loaded ? rowOf(root, loaded) : (parent ?? agent.id)
+}

@@ -1,0 +1,144 @@
+// The DSH services and events that the host half uses, as far as it uses them. Both lines have those below; each
+// line's adapter adds its own. `contract` checks at run time that the calls which an edit needs are there.
+import type { AttachmentRef, LogEvent, Message, ModelChoice } from '../../core/log/log.ts'
+import type { AttachmentLimits } from '../../core/policy.ts'
+import type { Change } from '../../core/replies.ts'
+
+/** A Cordis context. */
+export interface Context<MoreServices = object, MoreEvents = object> {
+  get<Name extends keyof (Services & MoreServices)>(name: Name): (Services & MoreServices)[Name]
+  on<Name extends keyof (Events & MoreEvents)>(
+    name: Name,
+    listener: (Events & MoreEvents)[Name],
+    options?: { prepend: boolean },
+  ): () => void
+  emit<Name extends keyof Events>(name: Name, ...args: Parameters<Events[Name]>): void
+  waterfall<Name extends keyof Events>(name: Name, ...args: Parameters<Events[Name]>): ReturnType<Events[Name]>
+  inject(services: readonly string[], apply: (scope: Context) => unknown): unknown
+  effect(start: () => unknown): unknown
+  provide(name: string, value: unknown): unknown
+}
+
+export interface SessionHeader {
+  cwd?: string
+  agentPreset?: string
+  origin?: 'subagent'
+  parentSession?: string
+  seedLength?: number
+}
+
+export interface Session {
+  id: string
+  header: SessionHeader
+  append(type: string, data: unknown): unknown
+}
+
+export interface Agent {
+  id: string
+  status: 'idle' | 'running'
+  session: Session
+  inbox: { nextStep: readonly Message[]; nextTurn: readonly Message[]; clear(): void }
+  followup(message: Message): void
+  inject(message: Message): void
+  cancel(cause: { kind: string }): void
+  whenIdle(): Promise<void>
+}
+
+/** DSH 0.1 names a job's owner by its agent, and 0.2 by its id. */
+export type JobOwner = Agent | string
+
+export interface Job {
+  id: string
+  status: string
+  /** On DSH 0.1. */
+  ownerSession?: string
+  owner?: string
+}
+
+export interface PlanMode {
+  get(agent: Agent): { active: boolean; pending?: boolean }
+  set(agent: Agent, active: boolean): unknown
+}
+
+export interface StorageDomain {
+  table(name: string): { entries(): Iterable<[string, unknown]> }
+  close(): Promise<void>
+}
+
+export interface Services {
+  agentPresets:
+    | {
+        defaultId: string
+        mount(agentContext: unknown, preset: string | undefined): Promise<unknown>
+        serviceFor(agent: Agent, name: 'planMode'): PlanMode | undefined
+      }
+    | undefined
+  agents: { get(sessionId: string): Agent | undefined; list(): Agent[] }
+  attachments:
+    | {
+        imageLimits: Omit<AttachmentLimits, 'files'>
+        saveImages(images: { name: string; mediaType: string; data: Uint8Array }[]): Promise<AttachmentRef[]>
+        /** From DSH 0.2. */
+        saveFile(file: { name: string; data: Uint8Array }): Promise<AttachmentRef>
+      }
+    | undefined
+  connection: {
+    rpc: { handle(channel: string, answer: (method: string, payload: unknown) => unknown, options: object): unknown }
+    /** From DSH 0.2. */
+    fetch?: {
+      register(route: {
+        path: string
+        methods: string[]
+        requestBody: 'buffered'
+        fetch(request: Request): Promise<Response>
+      }): unknown
+    }
+  }
+  dshHomePath: (...segments: string[]) => string
+  jobs:
+    | {
+        list(caller: JobOwner): Job[]
+        wait(id: string, timeoutMs: number, caller: JobOwner): Promise<unknown>
+        kill(id: string, caller: JobOwner, reason: string): unknown
+      }
+    | undefined
+  llm: {
+    resolveCallConfig(choice: ModelChoice): Promise<unknown>
+    resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }>
+  }
+  planMode: PlanMode | undefined
+  sessionReferenceResolver: { config?: { maxReferences: number } } | undefined
+  sessions: { flush(session: Session): Promise<unknown> }
+  storageDomain: { open(spec: { name: string; version: number; tables: object }): Promise<StorageDomain> }
+  subagents:
+    | {
+        interrupt(id: string, by: { kind: 'user'; parentSessionId: string }): unknown
+        /** Up to DSH 0.2.0. */
+        drainContinuableChildren?(parent: Agent, ids: string[]): Promise<unknown>
+        /** On DSH 0.2.1. */
+        drainChildren?(parent: Agent, ids: string[]): Promise<unknown>
+        /** From DSH 0.2.2. */
+        waitForTreeWork?(parent: Agent): Promise<unknown>
+      }
+    | undefined
+  workspaceRegistry: {
+    archivedSessionIds: readonly string[]
+    archiveSession(sessionId: string): Promise<void>
+    /** From DSH 0.2, as are the pins. */
+    unarchiveSession?(sessionId: string): Promise<void>
+    pinnedSessionIds?: readonly string[]
+    pinSession?(sessionId: string): Promise<void>
+  }
+}
+
+export interface Events {
+  'agent/pre-step'(step: { agent: Agent }, next: () => Promise<unknown>): Promise<unknown>
+  'agent/status'(change: { agent: Agent; status: Agent['status'] }): void
+  'cordis/inspect-query-resolved'(resolved: Change & { requestId: string }): void
+  'domain/changed'(change: { domain: string }): void
+  'session/event'(session: Session, event: LogEvent): void
+  'subagent/end'(run: { id: string }): void
+  'subagent/start'(run: { id: string; local: boolean; parentSessionId?: string }): void
+  /** From DSH 0.2. */
+  'workspace/session-activity'(asked: { sessionId: string }, next: () => Promise<unknown[]>): Promise<unknown[]>
+}

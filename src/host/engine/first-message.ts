@@ -1,0 +1,33 @@
+// An edit is done once its branch has accepted the message, but DSH may compact first, and the user may stop that.
+// This sees each such message into the transcript, or else back to the user.
+import { excerptOf } from '../../core/log/content.ts'
+import { hasMessage, isTyped, modelAt, skim } from '../../core/log/log.ts'
+import { findSending } from '../../core/log/queue.ts'
+import type { Version } from '../../core/versions/version.ts'
+import { change, type Plugin } from '../plugin.ts'
+
+export async function followFirstMessages(plugin: Plugin, conversation: string): Promise<void> {
+  for (const version of plugin.store.conversations.notBegunIn(conversation)) await follow(plugin, conversation, version)
+}
+
+async function follow(plugin: Plugin, conversation: string, { session, message, position }: Version): Promise<void> {
+  const { host, store } = plugin
+  // The queue is read first, since a message moves from it to the transcript.
+  const hasTurn = host.workOf(session).some(({ kind }) => kind === 'turn')
+  const waiting = (await host.queueOf(session)).find(({ id }) => id === message.id)
+  if (waiting && (hasTurn || !waiting.taken)) return
+  const events = (await host.readLog(session))?.events ?? []
+  const sending = findSending(events, message.id, position)
+  if (!sending || hasMessage(events, message.id)) return store.conversations.begin(session, message)
+
+  const lost = sending.messages.filter(({ id }) => !hasMessage(events, id) && !store.handbacks.has(id))
+  if (lost.length > 0)
+    change(plugin, conversation, () => lost.forEach(each => store.handbacks.add(conversation, { ...each, session })))
+
+  // Whatever the user sends there instead takes the message's place, and so gets its arrows.
+  const instead = skim(events, sending.seq).find(isTyped)
+  if (!instead) return
+  const { data, seq, time } = instead
+  const facts = { id: data.id, excerpt: excerptOf(data.content), model: modelAt(events, seq), time }
+  change(plugin, conversation, () => store.conversations.begin(session, facts))
+}

@@ -1,0 +1,75 @@
+// An edit or a retry, in the steps of docs/architecture.md.
+import { isDeepStrictEqual } from 'node:util'
+import type { RequestOf } from '../../core/endpoints.ts'
+import { excerptOf } from '../../core/log/content.ts'
+import { findFlaw } from '../../core/log/cut.ts'
+import { modelAt, type Message, type ModelChoice } from '../../core/log/log.ts'
+import type { EditReply } from '../../core/replies.ts'
+import { stopsWork } from '../../core/status.ts'
+import type { Operation } from '../engine/engine.ts'
+import type { Plugin } from '../plugin.ts'
+import { refuse } from '../refusal.ts'
+import type { NewVersion } from '../store/conversations.ts'
+import { planEdit, type PlannedEdit } from './edit-plan.ts'
+import { editedMessage } from './edited-message.ts'
+import { refuseUnseenWork, stopWork } from './stop.ts'
+import { readSession } from './target.ts'
+
+interface PreparedEdit extends PlannedEdit {
+  edited: Message
+  model: ModelChoice
+  stops: boolean
+}
+
+export interface Edited {
+  reply: EditReply
+  /** Resolves when the message is in the transcript, or the turn has ended without it. */
+  begun?: Promise<unknown>
+}
+
+export function edit(plugin: Plugin, request: RequestOf<'edit'>): Operation<PreparedEdit, Edited> {
+  const { host } = plugin
+  const { sessionId, requestId, archive, shown } = request
+  return {
+    async plan() {
+      const planned = await planEdit(plugin, request)
+      const edited = await editedMessage(host, planned, request)
+      const stops = stopsWork(planned.plan.status, archive)
+      if (stops) refuseUnseenWork(plugin, sessionId, shown)
+      return { ...planned, edited, model: request.model ?? planned.plan.model, stops }
+    },
+
+    async commit(prepared, record) {
+      const { source, cut, model, edited, plan } = prepared
+      const announce = (session: string): void =>
+        record({ kind: 'branch', version: describe(prepared, session, requestId), archive })
+      const branch = await host.branch({ source, cut, model, planMode: plan.planMode, announce })
+
+      // Against the source as it is now, since its permissions may have changed meanwhile.
+      const flaw = findFlaw((await readSession(host, sessionId)).events, cut, await branch.inspect())
+      if (flaw) refuse('unverified', flaw)
+
+      if (prepared.stops) await stopWork(plugin, sessionId, shown, record)
+
+      const { begun } = await branch.send(edited)
+      return { reply: { sessionId: branch.id, messageId: edited.id }, begun }
+    },
+  }
+}
+
+function describe({ source, cut, model, edited }: PreparedEdit, session: string, requestId: string): NewVersion {
+  return {
+    session,
+    source: source.id,
+    kind: isDeepStrictEqual(edited.content, cut.message.content) ? 'retry' : 'edit',
+    replaced: {
+      id: cut.message.id,
+      excerpt: excerptOf(cut.message.content),
+      model: modelAt(source.events, cut.seq),
+      time: cut.time,
+    },
+    message: { id: edited.id, excerpt: excerptOf(edited.content), model: model.model, time: Date.now() },
+    position: cut.position,
+    requestId,
+  }
+}

@@ -1,0 +1,50 @@
+import { findCut } from '../../src/core/log/cut.ts'
+
+/** The port, with whatever takes or gives a function turned into plain data. */
+export function methodsOf(host) {
+  const branches = new Map()
+  const heard = { wakes: [], idles: [], archiveChanges: 0 }
+  host.onWake(sessionId => void heard.wakes.push(sessionId))
+  host.onIdle(sessionId => void heard.idles.push(sessionId))
+  host.onArchiveChange(() => heard.archiveChanges++)
+
+  return {
+    ...host,
+    /** For a call that may reject: gives the reason, or null. */
+    whyNot: (method, ...args) =>
+      host[method](...args).then(
+        () => null,
+        error => error.message,
+      ),
+    heard: () => heard,
+    records: async (domain, table) => [...(await host.readStorage(domain, [table]))[0]],
+
+    async branch(sessionId, seq, settings) {
+      const source = await host.readLog(sessionId)
+      const announced = []
+      const announce = id => void announced.push(id)
+      const { model, planMode } = { ...(await host.composerSettings(sessionId)), ...settings }
+      const branch = await host.branch({ source, cut: findCut(source.events, seq), model, planMode, announce })
+      branches.set(branch.id, branch)
+      return { id: branch.id, announced, ...(await branch.inspect()) }
+    },
+
+    async send(branchId, text) {
+      const message = {
+        id: crypto.randomUUID(),
+        role: 'user',
+        content: [{ type: 'text', text }],
+        source: { kind: 'user' },
+      }
+      const { begun } = await branches.get(branchId).send(message)
+      const accepted = (await host.readLog(branchId)).events.slice()
+      await begun
+      return { accepted, begun: (await host.readLog(branchId)).events }
+    },
+
+    async stop(sessionId) {
+      const discarded = []
+      return { stopped: await host.stop(sessionId, queued => discarded.push(...queued)), discarded }
+    },
+  }
+}

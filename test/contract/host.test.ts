@@ -1,0 +1,231 @@
+// What src/host/dsh/port.ts promises. It runs on each adapter, and on the fake that other tests rely on.
+import { existsSync } from 'node:fs'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { beforeEach, describe, expect, it } from 'vitest'
+import { everQueued, typedMessages } from '../../src/core/log/log.ts'
+import { useFakeWorld } from '../fakes/plugin.ts'
+import { TEXT_MODEL, VISION_MODEL } from '../harness/dsh.ts'
+import { png, RED } from '../harness/images.ts'
+import { useWorld } from '../harness/world.ts'
+import { methodsOf } from './host-methods.ts'
+
+const textsOf = messages => messages.map(({ content }) => content[0].text)
+const typedIn = log => textsOf(typedMessages(log))
+const inBackground = command =>
+  `[call bash ${JSON.stringify({ command, description: 'wait', run_in_background: true })}]`
+
+function useFakePort() {
+  const { world } = useFakeWorld()
+  let methods
+  beforeEach(() => void (methods = methodsOf(world.host)))
+  return { world, port: async (method, ...args) => structuredClone((await methods[method](...args)) ?? null) }
+}
+
+function useRealPort(line) {
+  const row = { id: 'port', name: join(import.meta.dirname, 'host-plugin.ts'), config: { line } }
+  const world = useWorld({ line, rows: [{ insert: [row] }] })
+  return { world, port: (method, ...args) => world.dsh.call('/port', method, args) }
+}
+
+describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
+  const { world, port } = line === 'fake' ? useFakePort() : useRealPort(line)
+  const kindsOfWork = async sessionId => (await port('workOf', sessionId)).map(({ kind }) => kind)
+  const branchAt = async (sessionId, index, settings) =>
+    port('branch', sessionId, (await world.sessions.typed(sessionId))[index].seq, settings)
+
+  it('is the one chosen, and finds all that it needs', async () => {
+    expect(await port('contract')).toEqual({ line, missing: [] })
+  })
+
+  it('reads a whole log, lists the session, and has no log for a session that does not exist', async () => {
+    const { id, path } = await world.sessions.create('one', 'two')
+
+    const { events, subagent, folder } = await port('readLog', id)
+
+    expect([typedIn(events), subagent, folder]).toEqual([['one', 'two'], false, path])
+    expect(events.map(event => event.seq)).toEqual([...events.keys()])
+    expect(await port('listSessions')).toContainEqual({ id, promptedAt: (await world.sessions.summary(id)).updatedAt })
+    expect(await port('readLog', 'session-none')).toBeNull()
+  })
+
+  it("tells the composer's model and plan mode, and which models take images", async () => {
+    const { id } = await world.sessions.create('one')
+    expect(await port('composerSettings', id)).toMatchObject({
+      model: VISION_MODEL,
+      planMode: false,
+      models: [{ ...VISION_MODEL, defaultEffort: 'high' }, TEXT_MODEL],
+    })
+
+    await world.sessions.command(id, '/plan')
+
+    expect((await port('composerSettings', id)).planMode).toBe(true)
+    expect([await port('takesImages', VISION_MODEL), await port('takesImages', TEXT_MODEL)]).toEqual([true, false])
+  })
+
+  it('stores an upload, and says whether files can be attached', async () => {
+    expect(await port('saveUpload', RED)).toMatchObject({ type: 'image', attachment: { name: 'red.png' } })
+    expect(await port('whyNot', 'saveUpload', { ...RED, data: btoa('not a picture') })).toEqual(expect.any(String))
+    expect(await port('limits')).toMatchObject({ maxImagesPerMessage: 20, files: line === '0.2' })
+  })
+
+  it.each([0, 1])('makes an idle branch before message %i, with an empty inbox, in the same workspace', async index => {
+    const conversation = await world.sessions.create('one', 'two')
+
+    const branch = await branchAt(conversation.id, index)
+
+    expect(typedIn(branch.log)).toEqual(['one'].slice(0, index))
+    expect(branch).toMatchObject({ announced: [branch.id], inbox: [] })
+    expect(await port('workOf', branch.id)).toEqual([])
+    expect(await port('queueOf', branch.id)).toEqual([])
+    expect((await world.sessions.rows(conversation)).all).toContain(branch.id)
+  })
+
+  it('gives a branch its model, plan mode, permissions and title, and leaves the default model alone', async () => {
+    const { id } = await world.sessions.create('one', 'two')
+    await world.sessions.command(id, '/permission read-only')
+    await world.dsh.api('session.rename', { sessionId: id, title: 'Renamed' })
+
+    const branch = await branchAt(id, 1, { model: { ...TEXT_MODEL, reasoningEffort: 'low' }, planMode: true })
+    await port('send', branch.id, 'changed')
+
+    expect(await world.request('changed')).toMatchObject({
+      prompts: ['one', 'changed'],
+      body: { model: TEXT_MODEL.model, reasoning_effort: 'low' },
+    })
+    expect((await world.sessions.history(branch.id)).projections.values).toMatchObject({
+      plan: { active: true },
+      permissions: { currentValue: 'read-only' },
+      title: 'Renamed',
+    })
+    await world.sessions.create('elsewhere')
+    expect((await world.request('elsewhere')).body.model).toBe(VISION_MODEL.model)
+  })
+
+  it('counts a turn as work that bars archiving, and on a stop reports the queue that it discards', async () => {
+    const { id } = await world.sessions.create()
+    await world.sessions.prompt(id, 'one [hold]')
+    const request = await world.request('one [hold]')
+    await world.sessions.prompt(id, 'queued')
+    expect([await port('archiveObstacle', id), textsOf(await port('queueOf', id))]).toEqual(['working', ['queued']])
+
+    expect(await kindsOfWork(id)).toEqual(['turn'])
+
+    const { stopped, discarded } = await port('stop', id)
+
+    expect([stopped, textsOf(discarded)]).toEqual([true, ['queued']])
+    await expect.poll(() => request.aborted).toBe(true)
+    expect([await port('archiveObstacle', id), await port('queueOf', id)]).toEqual([null, []])
+    expect(await port('heard')).toMatchObject({
+      wakes: expect.arrayContaining([id]),
+      idles: expect.arrayContaining([id]),
+    })
+  })
+
+  it.each(['[silent]', '[hold]'])('ends in the log a turn that it stops, with %s', async tag => {
+    const { id } = await world.sessions.create()
+    await world.sessions.prompt(id, `one ${tag}`)
+    await world.request(`one ${tag}`)
+
+    await port('stop', id)
+
+    const ends = (await world.sessions.events(id)).filter(event => event.type === 'turn/end')
+    expect(ends.map(({ data }) => data.reason)).toEqual([{ kind: 'aborted', reason: { kind: 'user' } }])
+  })
+
+  it('counts a background job as work, and stops it without waking its owner', async () => {
+    const { id } = await world.sessions.create(inBackground('sleep 600'))
+    expect(await kindsOfWork(id)).toEqual(['job'])
+    world.model.requests.length = 0
+
+    expect((await port('stop', id)).stopped).toBe(true)
+
+    expect([await kindsOfWork(id), world.model.requests]).toEqual([[], []])
+  })
+
+  it('has accepted a message when a send resolves, and has it in the transcript when that has begun', async () => {
+    const branch = await branchAt((await world.sessions.create('one')).id, 0)
+
+    const { accepted, begun } = await port('send', branch.id, 'two')
+
+    expect([textsOf(everQueued(accepted)).at(-1), typedIn(begun)]).toEqual(['two', ['two']])
+  })
+
+  it('keeps the queue, and runs none of it, when the user stops a turn', async () => {
+    const { id } = await world.sessions.create()
+    await world.sessions.prompt(id, 'one [hold]')
+    await world.request('one [hold]')
+    await world.sessions.prompt(id, 'queued')
+
+    await world.dsh.api('session.cancel', { sessionId: id })
+    await world.sessions.idle(id)
+
+    expect([await kindsOfWork(id), textsOf(await port('queueOf', id))]).toEqual([['turn'], ['queued']])
+  })
+
+  it('rejects a mention of a session that does not exist, and of no other', async () => {
+    const { id } = await world.sessions.create('one')
+    const mention = sessionId =>
+      `see @[It](dsh-session:${Buffer.from(JSON.stringify(sessionId)).toString('base64url')})`
+
+    expect(await port('whyNot', 'checkMentions', mention(id))).toBeNull()
+    for (const text of [mention('session-none'), 'dsh-session:nonsense'])
+      expect(await port('whyNot', 'checkMentions', text)).toContain('does not exist')
+  })
+
+  it('renames a session, and keeps its own data in the home', async () => {
+    const { id } = await world.sessions.create('one')
+
+    await port('rename', id, 'Renamed')
+
+    expect((await world.sessions.history(id)).projections.values.title).toBe('Renamed')
+    expect(await port('dataFolder')).toBe(join(world.dsh.home, 'data', 'chat-edit'))
+  })
+
+  it("lets the user's name follow a switch", async () => {
+    const { id: first } = await world.sessions.create('one')
+    const second = await world.editAndArrive(first, 0, 'two')
+    await world.dsh.api('session.rename', { sessionId: second.id, title: 'Newer' })
+
+    await world.switchTo(first, second.id)
+
+    expect((await world.sessions.history(first)).projections.values.title).toBe('Newer')
+  })
+
+  it('reads a storage domain, finds a missing one empty, and rejects a torn one, writing nothing', async () => {
+    const whole = JSON.stringify({ unit: { name: 'whole', version: 1 }, global: null, tables: { some: { key: 1 } } })
+    const path = name => join(world.dsh.home, 'storages', `${name}.json`)
+    await mkdir(dirname(path('')), { recursive: true })
+    await Promise.all([writeFile(path('whole'), whole), writeFile(path('torn'), whole.slice(0, -9))])
+
+    expect([await port('records', 'whole', 'some'), await port('records', 'missing', 'some')]).toEqual([
+      [['key', 1]],
+      [],
+    ])
+    expect(await port('whyNot', 'readStorage', 'torn', ['some'])).toContain('JSON')
+    expect([existsSync(path('missing')), await readFile(path('torn'), 'utf8')]).toEqual([false, whole.slice(0, -9)])
+  })
+
+  // The fake decodes no image and counts no mentions.
+  if (line !== 'fake')
+    it("holds an image to DSH's largest size, and a message to its most mentions", async () => {
+      const mentions = [1, 2, 3, 4].map(number => `dsh-session:number${number}`).join(' ')
+
+      expect(await port('whyNot', 'saveUpload', png('wide.png', [0, 0, 0], 2001))).toEqual(expect.any(String))
+      expect(await port('whyNot', 'checkMentions', mentions)).toContain('at most 3')
+    })
+
+  it('archives and unarchives, and tells of each change', async () => {
+    const conversation = await world.sessions.create('one')
+    const changes = async () => (await port('heard')).archiveChanges
+    const before = await changes()
+
+    await port('archive', conversation.id)
+    expect(await port('archivedIds')).toContain(conversation.id)
+    expect((await world.sessions.rows(conversation)).visible).toEqual([])
+    await port('unarchive', conversation.id)
+
+    expect((await world.sessions.rows(conversation)).visible).toEqual([conversation.id])
+    await expect.poll(changes).toBe(before + 2)
+  })
+})

@@ -1,0 +1,214 @@
+// The host port on the fake DSH. test/contract/host.test.ts holds it to what the real adapters do.
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setImmediate as nextTask, setTimeout as delay } from 'node:timers/promises'
+import { hasMessage, type Message } from '../../src/core/log/log.ts'
+import { loggedQueue } from '../../src/core/log/queue.ts'
+import { buildSeed } from '../../src/core/log/seed.ts'
+import { isPlanning } from '../../src/core/log/settings.ts'
+import type { ModelOption, Work } from '../../src/core/replies.ts'
+import type { Branch, Host } from '../../src/host/dsh/port.ts'
+import { TEXT_MODEL, VISION_MODEL } from '../harness/dsh.ts'
+import { toBlock, type FakeDsh } from './dsh.ts'
+import type { FakeSession } from './session.ts'
+
+const STOP_TIMEOUT_MS = 1000
+
+const MODELS: ModelOption[] = [
+  { ...VISION_MODEL, providerName: 'DeepSeek', name: 'DeepSeek-V4-Flash', efforts: [], defaultEffort: 'high' },
+  { ...TEXT_MODEL, providerName: 'DeepSeek', name: 'DeepSeek-V4-Pro', efforts: [] },
+]
+
+export interface FakeHost extends Host {
+  /** Calls an endpoint that the plugin serves. */
+  call(method: string, payload: unknown): Promise<unknown>
+  /** Ends the plugin's registrations. */
+  unload(): void
+  /** From now on it answers nothing, so whatever the plugin was doing gets no further. */
+  kill(): void
+}
+
+const typedIn = (session: FakeSession): Message[] => session.waiting.filter(({ source }) => source.kind === 'user')
+
+export function createFakeHost(dsh: FakeDsh): FakeHost {
+  const registrations: (() => unknown)[] = []
+  let handle: FakeHost['call'] | undefined
+  let isKilled = false
+
+  /** Every call that waits passes here. The points are named as in test/fixtures/fault-plugin.ts. */
+  async function pass(point: string = ''): Promise<void> {
+    await dsh.faults.strike(point)
+    if (isKilled) await new Promise(() => {})
+  }
+
+  const on = (event: string) => (listener: (sessionId: string) => void) => {
+    dsh.events.on(event, listener)
+    registrations.push(() => dsh.events.off(event, listener))
+  }
+
+  function workOf(sessionId: string): Work[] {
+    const session = dsh.sessions.get(sessionId)
+    if (!session?.isLoaded) return []
+    const turns = session.isRunning || typedIn(session).length > 0 ? [sessionId] : []
+    return [
+      ...turns.map((id): Work => ({ id: `turn ${id}`, kind: 'turn' })),
+      ...[...session.jobs].map((id): Work => ({ id: `job ${id}`, kind: 'job' })),
+    ]
+  }
+
+  function read(sessionId: string): FakeSession | undefined {
+    const session = dsh.sessions.get(sessionId)
+    if (session?.isUnreadable) throw new Error('corrupt session log')
+    return session
+  }
+
+  function toBranch(session: FakeSession): Branch {
+    async function untilBegun(messageId: string): Promise<void> {
+      while (session.isRunning && !hasMessage(session.events, messageId)) await nextTask()
+    }
+    return {
+      id: session.id,
+      async inspect() {
+        await pass('verify')
+        if (dsh.faults.strike('tamper')) session.append('sandbox/mode', { mode: 'danger-full-access' })
+        return { log: session.events, inbox: session.waiting }
+      },
+      async send(message) {
+        await pass('accept')
+        session.enqueue('next-turn', message)
+        session.wake()
+        await pass('accepted')
+        return { begun: untilBegun(message.id) }
+      },
+    }
+  }
+
+  return {
+    contract: () => ({ line: 'fake', missing: [] }),
+    dataFolder: () => join(dsh.home, 'data', 'chat-edit'),
+
+    async readLog(id) {
+      await pass('cut')
+      const session = read(id)
+      return session && { id, events: [...session.events], subagent: session.isSubagent, folder: session.folder }
+    },
+
+    listSessions: async () => [...dsh.sessions.values()].map(({ id, promptedAt }) => ({ id, promptedAt })),
+
+    async composerSettings(sessionId) {
+      const session = dsh.session(sessionId)
+      session.isLoaded = true
+      return { model: session.model, planMode: isPlanning(session.events), models: MODELS }
+    },
+
+    async takesImages({ model }) {
+      await pass('check')
+      if (!MODELS.some(option => option.model === model)) throw new Error(`no model ${model}`)
+      return model === VISION_MODEL.model
+    },
+    omitsHistoryImages: () => false,
+
+    async checkMentions(text) {
+      for (const [mention, address = ''] of text.matchAll(/dsh-session:([\w-]+)/g)) {
+        const id = Buffer.from(address, 'base64url').toString().slice(1, -1)
+        if (!dsh.sessions.has(id)) throw new Error(`${mention} does not exist`)
+      }
+    },
+
+    limits: () => ({
+      maxImageBytes: 2 ** 20,
+      maxImagesPerMessage: 20,
+      maxMessageImageBytes: 2 ** 22,
+      mediaTypes: ['image/png', 'image/jpeg', 'image/webp', 'image/gif'],
+      files: false,
+    }),
+
+    async saveUpload(upload) {
+      const block = toBlock({ ...upload, type: 'image' })
+      if (block.type !== 'image' || !upload.data.startsWith('iVBOR')) throw new Error('not an image')
+      return block
+    },
+
+    async branch({ source, cut, model, planMode, announce }) {
+      await pass('branch')
+      const session = dsh.newSession(source.folder, model, buildSeed(source.events, cut, planMode))
+      announce(session.id)
+      dsh.sessions.set((dsh.lastBranch = session.id), session)
+      await pass('attach')
+      for (const message of cut.putBack) session.enqueue('next-step', message)
+      return toBranch(session)
+    },
+
+    rename: (sessionId, title) => dsh.api('session.rename', { sessionId, title }),
+
+    workOf,
+
+    async queueOf(sessionId) {
+      await pass()
+      const session = read(sessionId)
+      return session ? loggedQueue(session.events.slice(session.seedLength)) : []
+    },
+
+    async stop(sessionId, onDiscard) {
+      const session = dsh.sessions.get(sessionId)
+      if (!session?.isLoaded) return true
+      const isBranch = sessionId === dsh.lastBranch && !hasAnswered(session)
+      const cancel = (): void => {
+        onDiscard(typedIn(session))
+        session.cancel({ keepQueue: false })
+      }
+      const cancelOnWake = (woken: string): unknown => woken === sessionId && cancel()
+      await pass(isBranch ? '' : 'cancel')
+      dsh.events.on('wake', cancelOnWake)
+      try {
+        cancel()
+        await pass(isBranch ? '' : 'stop')
+        session.jobs.clear()
+        return await Promise.race([session.idle.then(() => true), delay(STOP_TIMEOUT_MS, false, { ref: false })])
+      } finally {
+        dsh.events.off('wake', cancelOnWake)
+      }
+    },
+
+    archivedIds: () => [...dsh.archived],
+    archiveObstacle: async id =>
+      workOf(id).length > 0 || dsh.sessions.get(id)?.waiting.length ? 'working' : undefined,
+    archive: sessionId => pass('archive').then(() => dsh.setArchived(sessionId, true)),
+    unarchive: sessionId => pass('unarchive').then(() => dsh.setArchived(sessionId, false)),
+    carryPin: () => pass('pin'),
+
+    async readStorage(domain, tables) {
+      const path = join(dsh.home, 'storages', `${domain}.json`)
+      const stored = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).tables : {}
+      return tables.map(table => new Map(Object.entries(stored[table] ?? {})))
+    },
+
+    tellTabs: change => void dsh.events.emit('tabs', change),
+
+    onReady: listener => queueMicrotask(listener),
+    onWake: on('wake'),
+    onIdle: on('idle'),
+    onArchiveChange: on('archive'),
+    serve: (_, handler) => void (handle = handler),
+
+    // Through JSON, as a request and its answer travel.
+    async call(method, payload) {
+      if (!handle) throw new Error(`transport failure for /chat-edit/${method}: HTTP 404`)
+      return JSON.parse(JSON.stringify(await handle(method, JSON.parse(JSON.stringify(payload)))))
+    },
+
+    unload() {
+      handle = undefined
+      for (const remove of registrations.splice(0)) remove()
+    },
+
+    kill() {
+      isKilled = true
+      this.unload()
+    },
+  }
+}
+
+/** An unused branch is stopped too, and a fault that is meant for the original must pass it by. */
+const hasAnswered = (session: FakeSession): boolean =>
+  session.events.length > session.seedLength + session.waiting.length
