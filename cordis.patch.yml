@@ -5,6 +5,7 @@
       config:
         archiveOriginal: true
         stopActivity: true
+        tellModel: true
         editable:
           first: true
           followUp: true

@@ -35,8 +35,16 @@ export interface Conversation {
 /** Something that a session is doing. Its id is the same for as long as that goes on. */
 export interface Work {
   id: string
-  /** A queue counts as a turn. */
-  kind: 'turn' | 'job' | 'subagent'
+  /** A queue counts as a turn. A command is any but `/compact`, and cannot be stopped. */
+  kind: 'turn' | 'job' | 'subagent' | 'goal' | 'compaction' | 'command'
+  /** A job's command line, a goal's objective, or what a sub-agent is called. Empty if it has none. */
+  name: string
+}
+
+/** Something that the kept turns set up, and that DSH gives no way to pass on. */
+export interface LeftBehind {
+  kind: 'subagent' | 'terminal' | 'schedule'
+  name: string
 }
 
 export interface ModelOption {
@@ -61,8 +69,15 @@ export interface EditPlan extends TypedMessage {
   status: Status
   model: ModelChoice
   models: ModelOption[]
-  /** What the conversation's versions are doing. It stops if `stopsWork` says so. */
+  /** How many turns the new version leaves out, with that of the message. */
+  turns: number
+  /** What the conversation's versions are doing, and the new one does not take over. It stops if `stopsWork` says so. */
   work: Work[]
+  leftBehind: LeftBehind[]
+  /** The objective of a goal that goes on in the new version. */
+  goal?: string
+  /** The size of the request, if undoing a compaction makes it much larger. */
+  tokensResent?: number
   planMode: boolean
   /** Whether the turns that the edit replaces ran tools. */
   ranTools: boolean

@@ -33,6 +33,10 @@ export const workingVersions = (plugin: Plugin, sessionId: string): string[] =>
 export const workInConversation = ({ host, store }: Plugin, sessionId: string): Work[] =>
   store.conversations.sessionsOf(sessionId).flatMap(session => host.workOf(session))
 
+/** The other versions of a session's conversation, or of the one that it is about to join. */
+export const relativesOf = ({ store }: Plugin, sessionId: string): string[] =>
+  store.conversations.sessionsOf(store.journal.awaiting(sessionId) ?? sessionId).filter(other => other !== sessionId)
+
 /** Stores all of `work` or none, as a new revision of the conversation, and tells the tabs. */
 export function change({ host, store }: Plugin, conversation: string, work: () => void): void {
   store.transaction(() => {

@@ -5,6 +5,7 @@ import { createApi, type Api } from './api/api.ts'
 import { isMethod, METHODS } from './api/requests.ts'
 import type { Host } from './dsh/port.ts'
 import { Engine } from './engine/engine.ts'
+import { prepareTurns } from './inherit/turn.ts'
 import { refuse, report, toResult } from './refusal.ts'
 import { importFormat1 } from './store/format-1.ts'
 import { Store } from './store/store.ts'
@@ -21,6 +22,7 @@ export async function start(host: Host, config: ConfigResult): Promise<Running> 
   store.problems.forEach(problem => report(`Editing is off: ${problem}`))
 
   const plugin = { host, store, config }
+  prepareTurns(plugin)
   const api = createApi(plugin, new Engine(plugin))
   host.serve(METHODS, (method, request) =>
     toResult(() => (isMethod(method) ? api.call(method, request) : refuse('bad-request', 'no such method'))),

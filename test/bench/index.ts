@@ -12,8 +12,9 @@ import { overhead } from './sections/overhead.ts'
 import { scale } from './sections/scale.ts'
 import { send } from './sections/send.ts'
 import { service } from './sections/service.ts'
+import { versions } from './sections/versions.ts'
 
-const SECTIONS = { send, editor, overhead, bundle, scale, memory, browser, service, cli }
+const SECTIONS = { send, editor, overhead, bundle, scale, memory, versions, browser, service, cli }
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

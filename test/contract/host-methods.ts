@@ -3,7 +3,7 @@ import { findCut } from '../../src/core/log/cut.ts'
 /** The port, with whatever takes or gives a function turned into plain data. */
 export function methodsOf(host) {
   const branches = new Map()
-  const heard = { wakes: [], idles: [], archiveChanges: 0 }
+  const heard = { wakes: [], idles: [], turns: [], archiveChanges: 0 }
   host.onWake(sessionId => void heard.wakes.push(sessionId))
   host.onIdle(sessionId => void heard.idles.push(sessionId))
   host.onArchiveChange(() => heard.archiveChanges++)
@@ -42,9 +42,22 @@ export function methodsOf(host) {
       return { accepted, begun: (await host.readLog(branchId)).events }
     },
 
-    async stop(sessionId) {
+    /** Notes what arrives at each of a session's turns, and gives its model a note. */
+    noteTurnsOf(sessionId, note) {
+      host.onTurn(async (id, arriving) => (id === sessionId ? (heard.turns.push(arriving), note) : undefined))
+    },
+
+    /** A stop in which no message can be saved. Gives the reason that the stop rejects with. */
+    stopWithFullDisk: sessionId =>
+      host
+        .stop(sessionId, queued => {
+          if (queued.length > 0) throw new Error('the disk is full')
+        })
+        .catch(error => error.message),
+
+    async stop(sessionId, spare) {
       const discarded = []
-      return { stopped: await host.stop(sessionId, queued => discarded.push(...queued)), discarded }
+      return { stopped: await host.stop(sessionId, queued => discarded.push(...queued), spare), discarded }
     },
   }
 }

@@ -3,17 +3,17 @@ import { existsSync } from 'node:fs'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { beforeEach, describe, expect, it } from 'vitest'
-import { everQueued, typedMessages } from '../../src/core/log/log.ts'
+import { everQueued, modelHistory, typedMessages } from '../../src/core/log/log.ts'
+import { isNote } from '../../src/core/note.ts'
 import { useFakeWorld } from '../fakes/plugin.ts'
 import { TEXT_MODEL, VISION_MODEL } from '../harness/dsh.ts'
 import { png, RED } from '../harness/images.ts'
+import { inBackground } from '../harness/prompts.ts'
 import { useWorld } from '../harness/world.ts'
 import { methodsOf } from './host-methods.ts'
 
 const textsOf = messages => messages.map(({ content }) => content[0].text)
 const typedIn = log => textsOf(typedMessages(log))
-const inBackground = command =>
-  `[call bash ${JSON.stringify({ command, description: 'wait', run_in_background: true })}]`
 
 function useFakePort() {
   const { world } = useFakeWorld()
@@ -46,6 +46,7 @@ describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
     expect([typedIn(events), subagent, folder]).toEqual([['one', 'two'], false, path])
     expect(events.map(event => event.seq)).toEqual([...events.keys()])
     expect(await port('listSessions')).toContainEqual({ id, promptedAt: (await world.sessions.summary(id)).updatedAt })
+    expect(await port('workspaceOf', id)).toBe(path)
     expect(await port('readLog', 'session-none')).toBeNull()
   })
 
@@ -122,6 +123,17 @@ describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
     })
   })
 
+  it('cancels nothing in a stop whose queue cannot be saved', async () => {
+    const { id } = await world.sessions.create()
+    await world.sessions.prompt(id, 'one [hold]')
+    await world.sessions.prompt(id, 'queued')
+    const request = await world.request('one [hold]')
+
+    expect(await port('stopWithFullDisk', id)).toBe('the disk is full')
+
+    expect([request.aborted, textsOf(await port('queueOf', id))]).toEqual([false, ['queued']])
+  })
+
   it.each(['[silent]', '[hold]'])('ends in the log a turn that it stops, with %s', async tag => {
     const { id } = await world.sessions.create()
     await world.sessions.prompt(id, `one ${tag}`)
@@ -141,6 +153,64 @@ describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
     expect((await port('stop', id)).stopped).toBe(true)
 
     expect([await kindsOfWork(id), world.model.requests]).toEqual([[], []])
+  })
+
+  it('spares a job in a stop, and hands it to another session under the same id', async () => {
+    const { id } = await world.sessions.create(inBackground('sleep 600'), 'two')
+    const [[work], [job]] = [await port('workOf', id), await port('holdingsOf', id)]
+    expect([work.name, job]).toMatchObject(['sleep 600', { id: work.id, kind: 'job', isRunning: true, canMove: true }])
+    const branch = await branchAt(id, 1)
+
+    expect((await port('stop', id, [job.id])).stopped).toBe(true)
+    await port('handOver', job, branch.id)
+
+    expect([await port('workOf', id), await port('workOf', branch.id)]).toEqual([[], [work]])
+    await port('stop', branch.id)
+    expect(await port('holdingsOf', branch.id)).toEqual([{ ...job, isRunning: false }])
+  })
+
+  it('counts a goal that goes on as work, pauses it in a stop, and lets it go on again', async () => {
+    const { id } = await world.sessions.create()
+    await world.sessions.command(id, '/goal [hold]')
+    expect(await port('workOf', id)).toMatchObject([{ kind: 'turn' }, { kind: 'goal', name: '[hold]' }])
+
+    await port('stop', id)
+    expect(await kindsOfWork(id)).toEqual([])
+
+    await port('setGoalGoing', id, true)
+    expect(await kindsOfWork(id)).toEqual(['turn', 'goal'])
+    await port('stop', id)
+  })
+
+  it('puts a note in the history just before the prompt, and never in the inbox', async () => {
+    const { id } = await world.sessions.create('one')
+    await port('noteTurnsOf', id, '<system-reminder>A note.</system-reminder>')
+
+    await world.sessions.say(id, 'two')
+
+    const { events } = await port('readLog', id)
+    const [note, prompt] = modelHistory(events).slice(-3)
+    expect([isNote(note), ...textsOf([note, prompt])]).toEqual([
+      true,
+      '<system-reminder>A note.</system-reminder>',
+      'two',
+    ])
+    expect(note.source.kind).toBe(line === '0.2' ? 'plugin:chat-edit' : 'plugin')
+    expect([textsOf(everQueued(events)), (await port('heard')).turns.map(textsOf)]).toEqual([['one', 'two'], [['two']]])
+  })
+
+  it('unloads only an idle session, never on DSH 0.2, and loads it again', async () => {
+    const { id } = await world.sessions.create(inBackground('sleep 600'), 'two')
+    const branch = await branchAt(id, 1)
+    const isLoaded = async sessionId => (await port('loadedIds')).includes(sessionId)
+
+    for (const sessionId of [id, branch.id]) await port('unload', sessionId)
+    expect([await isLoaded(id), await isLoaded(branch.id)]).toEqual([true, line === '0.2'])
+    expect((await port('readLog', branch.id)).inherited).toBeGreaterThan(0)
+
+    await port('load', branch.id)
+    expect(await isLoaded(branch.id)).toBe(true)
+    await port('stop', id)
   })
 
   it('has accepted a message when a send resolves, and has it in the transcript when that has begun', async () => {

@@ -1,7 +1,7 @@
 // A DSH in memory, with the part of its API that the tests use as a user would. host.ts is its port.
 import { EventEmitter } from 'node:events'
 import { setImmediate as nextTask } from 'node:timers/promises'
-import type { Block, LogEvent, ModelChoice } from '../../src/core/log/log.ts'
+import type { Block, LogEvent, Message, ModelChoice } from '../../src/core/log/log.ts'
 import { isPlanning, titleOf } from '../../src/core/log/settings.ts'
 import { VISION_MODEL } from '../harness/dsh.ts'
 import { Faults } from './faults.ts'
@@ -34,6 +34,10 @@ export class FakeDsh implements Surroundings {
   /** The session that was last made by an edit. */
   lastBranch: string | undefined
 
+  /** What the plugin has registered to run before each turn. */
+  onTurn: ((sessionId: string, arriving: Message[]) => Promise<string | undefined>) | undefined
+  canHandOverJobs = true
+
   #gate = Promise.withResolvers<void>()
   #clock = 0
 
@@ -51,6 +55,9 @@ export class FakeDsh implements Surroundings {
 
   beforeStep = ({ id }: FakeSession): Promise<void> | undefined =>
     this.faults.strike(id === this.lastBranch ? 'send' : 'step')
+
+  beforeTurn = ({ id }: FakeSession, arriving: Message[]): Promise<string | undefined> | undefined =>
+    this.onTurn?.(id, arriving)
 
   onStatus(session: FakeSession, status: 'wake' | 'idle'): void {
     if (status === 'wake') session.promptedAt = ++this.#clock
@@ -132,6 +139,7 @@ export class FakeDsh implements Surroundings {
     'commands/execute': ({ args: { agentId, line } }: { args: { agentId: string; line: string } }) => {
       const [command, argument] = line.split(' ')
       if (command === '/plan') this.session(agentId).append('plan/mode', { active: argument !== 'off' })
+      else if (command === '/goal') this.session(agentId).setGoal({ id: line, objective: argument, phase: 'active' })
       else this.session(agentId).append('sandbox/mode', { mode: argument })
     },
   }

@@ -23,7 +23,7 @@ export interface FakeHost extends Host {
   /** Calls an endpoint that the plugin serves. */
   call(method: string, payload: unknown): Promise<unknown>
   /** Ends the plugin's registrations. */
-  unload(): void
+  disconnect(): void
   /** From now on it answers nothing, so whatever the plugin was doing gets no further. */
   kill(): void
 }
@@ -49,11 +49,13 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
   function workOf(sessionId: string): Work[] {
     const session = dsh.sessions.get(sessionId)
     if (!session?.isLoaded) return []
-    const turns = session.isRunning || typedIn(session).length > 0 ? [sessionId] : []
-    return [
-      ...turns.map((id): Work => ({ id: `turn ${id}`, kind: 'turn' })),
-      ...[...session.jobs].map((id): Work => ({ id: `job ${id}`, kind: 'job' })),
-    ]
+    const goal = session.isGoalArmed ? session.goal : undefined
+    const work: Work[] = []
+    if (session.isRunning || typedIn(session).length > 0 || goal)
+      work.push({ id: `turn ${sessionId}`, kind: 'turn', name: '' })
+    if (goal) work.push({ id: `goal ${sessionId}`, kind: 'goal', name: goal.objective })
+    for (const [id, { name, isRunning }] of session.jobs) if (isRunning) work.push({ id, kind: 'job', name })
+    return work
   }
 
   function read(sessionId: string): FakeSession | undefined {
@@ -90,8 +92,12 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
     async readLog(id) {
       await pass('cut')
       const session = read(id)
-      return session && { id, events: [...session.events], subagent: session.isSubagent, folder: session.folder }
+      if (!session) return undefined
+      const { events, seedLength, isSubagent, folder } = session
+      return { id, events: [...events], inherited: seedLength, subagent: isSubagent, folder }
     },
+
+    workspaceOf: sessionId => (dsh.session(sessionId).isRemote ? undefined : dsh.session(sessionId).folder),
 
     listSessions: async () => [...dsh.sessions.values()].map(({ id, promptedAt }) => ({ id, promptedAt })),
 
@@ -149,25 +155,66 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
       return session ? loggedQueue(session.events.slice(session.seedLength)) : []
     },
 
-    async stop(sessionId, onDiscard) {
+    async stop(sessionId, onDiscard, spare = []) {
       const session = dsh.sessions.get(sessionId)
       if (!session?.isLoaded) return true
       const isBranch = sessionId === dsh.lastBranch && !hasAnswered(session)
       const cancel = (): void => {
+        if (session.isGoalArmed) session.setGoal({ phase: 'paused' })
         onDiscard(typedIn(session))
         session.cancel({ keepQueue: false })
       }
-      const cancelOnWake = (woken: string): unknown => woken === sessionId && cancel()
+      const failure = Promise.withResolvers<never>()
+      failure.promise.catch(() => {})
+      const cancelOnWake = (woken: string): unknown =>
+        (async () => woken === sessionId && cancel())().catch(failure.reject)
       await pass(isBranch ? '' : 'cancel')
       dsh.events.on('wake', cancelOnWake)
       try {
         cancel()
         await pass(isBranch ? '' : 'stop')
-        session.jobs.clear()
-        return await Promise.race([session.idle.then(() => true), delay(STOP_TIMEOUT_MS, false, { ref: false })])
+        for (const [id, job] of session.jobs) job.isRunning &&= spare.includes(id)
+        return await Promise.race([
+          failure.promise,
+          session.idle.then(() => true),
+          delay(STOP_TIMEOUT_MS, false, { ref: false }),
+        ])
       } finally {
         dsh.events.off('wake', cancelOnWake)
       }
+    },
+
+    holdingsOf: sessionId =>
+      [...(dsh.sessions.get(sessionId)?.jobs ?? [])].map(([id, { since, isRunning }]) => {
+        return { id, kind: 'job', since, isRunning, canMove: dsh.canHandOverJobs }
+      }),
+
+    handOver({ id }, to) {
+      if (!dsh.session(to).isLoaded) throw new Error(`the session ${to} is not loaded`)
+      for (const { jobs } of dsh.sessions.values()) {
+        const job = jobs.get(id)
+        if (job && jobs.delete(id)) dsh.session(to).jobs.set(id, job)
+      }
+    },
+
+    setGoalGoing: (sessionId, goesOn) => dsh.session(sessionId).setGoal({ phase: goesOn ? 'active' : 'paused' }),
+
+    // It has no sub-agents, terminals, files or ratings.
+    sharesSubagents: () => false,
+    shareSubagentsAmong() {},
+    hasTerminal: () => false,
+    restoreReads: () => void dsh.faults.strike('reads'),
+    copyRatings: () => pass('ratings'),
+
+    loadedIds: () => [...dsh.sessions.values()].flatMap(({ id, isLoaded }) => (isLoaded ? id : [])),
+    load: async sessionId => (dsh.session(sessionId).isLoaded = true),
+    async unload(sessionId) {
+      if (workOf(sessionId).length === 0) dsh.session(sessionId).unload()
+    },
+
+    onTurn(listener) {
+      dsh.onTurn = listener
+      registrations.push(() => (dsh.onTurn = undefined))
     },
 
     archivedIds: () => [...dsh.archived],
@@ -197,14 +244,14 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
       return JSON.parse(JSON.stringify(await handle(method, JSON.parse(JSON.stringify(payload)))))
     },
 
-    unload() {
+    disconnect() {
       handle = undefined
       for (const remove of registrations.splice(0)) remove()
     },
 
     kill() {
       isKilled = true
-      this.unload()
+      this.disconnect()
     },
   }
 }

@@ -30,7 +30,7 @@ export function useFakeWorld({ prepare } = {}) {
     async stop() {
       const stopping = running
       running = undefined
-      world.host.unload()
+      world.host.disconnect()
       await stopping?.close()
     },
 

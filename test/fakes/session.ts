@@ -1,5 +1,6 @@
 // A session and its agent, in memory. It writes a log as DSH does, and answers as the stub model does.
 import { textOf } from '../../src/core/log/content.ts'
+import { setTimeout as delay } from 'node:timers/promises'
 import { lastOf, typedMessages, type LogEvent, type Message, type ModelChoice } from '../../src/core/log/log.ts'
 
 type Target = 'next-step' | 'next-turn'
@@ -9,6 +10,14 @@ export interface ModelRequest {
   prompts: string[]
   body: { model: string; reasoning_effort?: string }
   aborted: boolean
+  /** The plugin's note, if one came with the prompt. */
+  note?: string
+}
+
+export interface FakeJob {
+  name: string
+  since: number
+  isRunning: boolean
 }
 
 /** What a session needs of the DSH around it. */
@@ -17,20 +26,32 @@ export interface Surroundings {
   /** Resolves when the model is told to go on. */
   released(): Promise<void>
   beforeStep(session: FakeSession): Promise<void> | undefined
+  /** Gives the text of a note to go before the prompt. */
+  beforeTurn(session: FakeSession, arriving: Message[]): Promise<string | undefined> | undefined
   onStatus(session: FakeSession, status: 'wake' | 'idle'): void
 }
+
+const context = (text: string, plugin: string): Message => ({
+  id: crypto.randomUUID(),
+  role: 'user',
+  content: [{ type: 'text', text }],
+  source: { kind: 'plugin', plugin },
+})
 
 export class FakeSession {
   readonly id = `session-${crypto.randomUUID()}`
   readonly events: LogEvent[]
   readonly seedLength: number
   readonly inbox: Record<Target, Message[]> = { 'next-step': [], 'next-turn': [] }
-  readonly jobs = new Set<string>()
+  readonly jobs = new Map<string, FakeJob>()
+  isGoalArmed = false
   folder: string | undefined
   model: ModelChoice
   isLoaded = true
   isUnreadable = false
   isSubagent = false
+  /** Whether its folder is on another machine. */
+  isRemote = false
   promptedAt = 0
   /** Resolves when no turn runs. */
   idle: Promise<void> = Promise.resolve()
@@ -81,6 +102,35 @@ export class FakeSession {
     this.idle = Promise.resolve()
     this.isLoaded = false
     this.jobs.clear()
+    this.isGoalArmed = false
+  }
+
+  /** Its notice wakes the session. */
+  endJob(id: string): void {
+    Object.assign(this.jobs.get(id) ?? {}, { isRunning: false })
+    this.enqueue('next-turn', context(`background job ${id} finished`, 'tool-jobs'))
+    this.wake()
+  }
+
+  get goal(): LogEvent<'goal/change'>['data']['goal'] {
+    return lastOf(this.events, 'goal/change')?.data.goal
+  }
+
+  /** It runs no rounds. */
+  setGoal(changes: { id?: string; objective?: string; phase: string }): void {
+    this.append('goal/change', { goal: { ...this.goal, ...changes } })
+    this.isGoalArmed = changes.phase === 'active'
+  }
+
+  async #callTool(name: string, input: string): Promise<void> {
+    const callId = crypto.randomUUID()
+    this.append('tool/call', { callId, name, arguments: input })
+    const { command, run_in_background: startsJob } = JSON.parse(input)
+    if (startsJob) this.jobs.set(`bash-${callId}`, { name: command, since: Date.now(), isRunning: true })
+    // As on a real DSH, the next reply does not share the job's millisecond.
+    if (startsJob) await delay(2)
+    const content = [{ type: 'text', text: startsJob ? `started background job bash-${callId}` : '' }]
+    this.append('tool/result', { message: { id: callId, role: 'user', content, source: { kind: 'tool', callId } } })
   }
 
   #take(target: Target, most: number, outcome?: 'canceled'): Message[] {
@@ -117,20 +167,22 @@ export class FakeSession {
     for (let step = 1; step === 1 || this.inbox['next-step'].length > 0; step++) {
       const messages = [...this.#take('next-step', Infinity), ...(step === 1 ? this.#take('next-turn', 1) : [])]
       await this.#around.beforeStep(this)
+      const note = step === 1 ? await this.#around.beforeTurn(this, [...messages, ...this.waiting]) : undefined
       if (isOver()) return
       this.append('step/start', { turn: number, step })
+      if (note) messages.splice(-1, 0, context(note, 'chat-edit'))
       for (const message of messages) this.append('user/message', message)
-      const request = this.#ask()
+      const request = Object.assign(this.#ask(), note && { note })
       const prompt = request.prompts.at(-1) ?? ''
       if (prompt.includes('[fail]')) throw new Error('The stub refuses.')
       if (/\[(hold|silent)\]/.test(prompt)) await Promise.race([this.#around.released(), turn?.cancelled.promise])
       request.aborted = isOver()
       if (request.aborted) return
-      if (prompt.includes('[call ')) this.append('tool/call', { name: 'tool' })
-      if (prompt.includes('"run_in_background":true')) this.jobs.add(crypto.randomUUID())
       const content = [{ type: 'text', text: `Reply to: ${prompt.slice(0, 200)}` }]
       const message = { id: crypto.randomUUID(), role: 'assistant', content, source: { kind: 'model' } }
       this.append('assistant/message', { message })
+      const [, tool, input] = /\[call (\w+) (\{.*\})\]/.exec(textOf(messages.at(-1)?.content ?? [])) ?? []
+      if (tool && input) await this.#callTool(tool, input)
     }
   }
 

@@ -10,6 +10,12 @@ export const shortcutsFor = world => ({
     return world.call('edit', { requestId: crypto.randomUUID(), sessionId, seq, text, ...extra })
   },
 
+  /** What the editor is told of the typed message at `index`. */
+  async plan(sessionId, index) {
+    const { seq } = (await world.sessions.typed(sessionId)).at(index)
+    return valueOf(await world.call('plan', { sessionId, seq }))
+  },
+
   /** Edits as the editor does. Gives the new session as `id`, with the arrival, once the model has been asked. */
   async editAndArrive(from, index, text, extra) {
     const { sessionId } = await valueOf(await world.edit(from, index, text, extra))

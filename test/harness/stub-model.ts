@@ -5,6 +5,7 @@
 //   [fail]      HTTP 400                      [think]  reasons first
 //   [long]      1.6 kB in about 400 chunks    [call <tool> <json arguments>]  calls that tool first
 //   [steps <n>] calls a tool n times in a row
+// A summary or a title waits for release() if its request holds [slow summary] or [slow title].
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
@@ -80,6 +81,8 @@ export async function startStubModel() {
       : textOf(body.messages[0]).startsWith('Create a concise title') && 'Sample conversation'
     response.setHeader('content-type', 'text/event-stream')
     if (canned) {
+      const slowTag = incoming.headers['x-deepseek-harness-compact'] ? '[slow summary]' : '[slow title]'
+      if (body.messages.some(message => textOf(message).includes(slowTag))) await gate.promise
       delta({ content: canned })
       return finish('stop')
     }

@@ -6,10 +6,11 @@ import { dropsAny, type Changes } from '../state/changes.ts'
 import { createLivePlan } from '../state/edit-plan.ts'
 import type { OpenEditor } from '../state/editing.ts'
 import type { State } from '../state/index.ts'
-import { explain, t, type TextKey } from '../text/index.ts'
+import { explain, t } from '../text/index.ts'
 import { Icon, Switch } from '../ui/controls.tsx'
 import { Editor } from './Editor.tsx'
 import { ModelSelect } from './ModelSelect.tsx'
+import { planLine } from './plan-line.ts'
 
 interface MessageEditorProps extends Pick<State, 'page' | 'settings' | 'editing'> {
   open: OpenEditor
@@ -28,16 +29,6 @@ export function MessageEditor(props: MessageEditorProps): JSX.Element {
   const bubbleText = textOf(content)
   const text = (): string | undefined => (differsFromTyped ? plan()?.text : bubbleText)
 
-  function consequences(): string {
-    const applies: [TextKey, unknown][] = [
-      [stops().length > 0 ? 'willStop' : 'stillWorks', plan()?.work.length],
-      ['willDrop', dropsAny(settings.status(), attachments)],
-      ['planIsOn', plan()?.planMode],
-      ['ranTools', plan()?.ranTools],
-    ]
-    return applies.flatMap(([key, holds]) => (holds ? t(key) : [])).join(' ')
-  }
-
   return (
     <Editor
       page={props.page}
@@ -45,7 +36,7 @@ export function MessageEditor(props: MessageEditorProps): JSX.Element {
       target={{ labels: { form: t('editor'), text: t('editedMessage') }, sessionId, text: text(), attachments }}
       value={changes()}
       select={open.select}
-      consequences={consequences()}
+      consequences={planLine(plan(), { stops: stops().length > 0, drops: dropsAny(settings.status(), attachments) })}
       error={explain(open.error() ?? problem())}
       leading={
         <Switch

@@ -167,8 +167,9 @@ export function createEditing(needs: Needs): Editing {
     retry: request =>
       withPlan(request, message => {
         const { sessionId } = request
-        const { id, work, status, attachments } = message
-        const needsALook = (work.length > 0 && stopsWork(status)) || dropsAny(status, attachments)
+        const { id, work, status, attachments, leftBehind, tokensResent } = message
+        const costs = leftBehind.length > 0 || tokensResent !== undefined
+        const needsALook = (work.length > 0 && stopsWork(status)) || dropsAny(status, attachments) || costs
         if (needsALook && !sending.in(sessionId)) return bringUp({ sessionId, messageId: id })
         return send({ sessionId, message, draft: drafts.blank(sessionId, id), shown: [] })
       }),

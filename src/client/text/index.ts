@@ -20,3 +20,8 @@ export const t = (key: TextKey, value: string | number = ''): string =>
 export const explain = (why: Failure | undefined): string | undefined => why && t(why.code, why.detail)
 
 export const formatDate = (time: number): string => (dateFormats[language()] ??= dateFormatOf(language())).format(time)
+
+export const formatNumber = (value: number): string => value.toLocaleString(language())
+
+export const formatList = (items: readonly string[]): string =>
+  new Intl.ListFormat(language().startsWith('zh') ? 'zh' : 'en-GB').format(items)

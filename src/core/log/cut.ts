@@ -1,6 +1,5 @@
-// Where a log is cut to edit a message, and whether a branch really holds that cut.
-import { asSent, everQueued, isTyped, lastOf, skim, typedMessages, type Log, type Message } from './log.ts'
-import { samePermissions } from './settings.ts'
+// Where a log is cut to edit a message.
+import { asSent, isTyped, lastOf, typedMessages, type Log, type Message } from './log.ts'
 import type { MessageClass } from '../policy.ts'
 
 export interface Cut {
@@ -43,25 +42,4 @@ export function findCut(log: Log, seq: number): Cut | undefined {
     openTurn: steering ? turn.data.turn : undefined,
     putBack,
   }
-}
-
-const messageIds = (log: Log): string[] =>
-  log
-    .filter(event => event.type === 'user/message' || event.type === 'assistant/message')
-    .map(event => (event.type === 'user/message' ? event.data.id : event.data.message.id))
-
-/** What is wrong with a branch that has not run yet, if anything. It trusts nothing about how the host made it. */
-export function findFlaw(source: Log, cut: Cut, branch: { log: Log; inbox: readonly Message[] }): string | undefined {
-  const kept = messageIds(skim(branch.log))
-  if (kept.includes(cut.message.id)) return 'the branch still holds the edited message; DSH did not cut where asked'
-  if (kept.join() !== messageIds(skim(source, 0, cut.length)).join())
-    return "the branch's history differs from the original's"
-
-  const inherited = new Set(everQueued(skim(source)).map(({ id }) => id))
-  const isSettingNotice = (message: Message): boolean => message.source.kind !== 'user' && !inherited.has(message.id)
-  const waiting = branch.inbox.filter(message => !isSettingNotice(message)).map(({ id }) => id)
-  if (waiting.join() !== cut.putBack.map(({ id }) => id).join())
-    return "the branch's inbox holds other messages than it should"
-
-  return samePermissions(source, branch.log) ? undefined : "the branch's permissions differ from the original's"
 }

@@ -18,7 +18,16 @@ export interface Message {
   id: string
   role: string
   content: Block[]
-  source: { kind: string; rpcId?: string; clientTimeZone?: string }
+  source: {
+    kind: string
+    rpcId?: string
+    clientTimeZone?: string
+    /** The tool call that it answers. */
+    callId?: string
+    /** The plugin, or the sub-agent, that it comes from. */
+    plugin?: string
+    senderSessionId?: string
+  }
 }
 
 export interface ModelChoice {
@@ -47,6 +56,13 @@ interface Shadowing {
   shadowedSeqs: number[]
 }
 
+/** A tool call that a program made in code mode. */
+interface Dispatch {
+  name: string
+  arguments: unknown
+  content: Block[]
+}
+
 interface EventData {
   'agent-preset/selected': { agentPreset: string }
   'agent/inbox/spliced': {
@@ -60,9 +76,13 @@ interface EventData {
   'approval/policy': { policy: string }
   'assistant/chunk': { turn: number; step: number; chunk: Chunk }
   'assistant/message': { message: Message }
-  'command/done': { sourceEventSeq?: number }
+  'command/done': { commandId: string; kind: string; text?: string; sourceEventSeq?: number }
+  'command/run': { commandId: string; name: string }
   'compaction/prune': Shadowing
   'compaction/summary': Shadowing
+  'developer/message': { message: Message }
+  /** With no goal, it was cleared. */
+  'goal/change': { goal?: { id: string; objective: string; phase: string } }
   'permission/preset': { preset: string }
   'plan/mode': { active: boolean }
   'request/header': { header: { config: ModelChoice } }
@@ -74,8 +94,12 @@ interface EventData {
   'step/end': object
   'step/start': { turn: number; step: number }
   'subagent/catalog': { childId: string }
+  'subagent/descriptor': { label?: string }
+  'system/message': { message: Message }
   'team/mode': { enabled: boolean }
-  'tool/call': { name: string }
+  'tool/call': { callId: string; name: string; arguments: string }
+  'tool/code-dispatch': Dispatch
+  'tool/ptc-dispatch': Dispatch
   'tool/result': { message: Message }
   'turn/end': { turn: number; reason: { kind: string } }
   'turn/start': { turn: number }
@@ -141,6 +165,26 @@ export const typedMessages = (log: Log, end?: number): Message[] =>
     .filter(isTyped)
     .map(event => event.data)
 
+export function messageOf(event: LogEvent): Message | undefined {
+  switch (event.type) {
+    case 'user/message':
+      return event.data
+    case 'assistant/message':
+    case 'tool/result':
+    case 'system/message':
+    case 'developer/message':
+      return event.data.message
+    default:
+      return undefined
+  }
+}
+
+/** Whether the session's model is known from here on. */
+export const namesModel = (event: LogEvent): boolean => event.type === 'request/header' || endsStep(event)
+
+/** What a sub-agent was called when it was started, from its own log. */
+export const labelOf = (log: Log): string => lastOf(log, 'subagent/descriptor')?.data.label ?? ''
+
 export const endsStep = (event: LogEvent): boolean => event.type === 'step/end'
 
 /** The sub-agent that an event lists as a child of its session. */
@@ -195,8 +239,8 @@ export function modelHistory(log: Log): Message[] {
   const history = new Map<number, Message>()
   for (const event of log) {
     if (typeof event.surfaceOp === 'object') event.sourceEventSeqs?.forEach(seq => history.delete(seq))
-    if (event.type === 'user/message') history.set(event.seq, event.data)
-    if (event.type === 'assistant/message' || event.type === 'tool/result') history.set(event.seq, event.data.message)
+    const message = messageOf(event)
+    if (message) history.set(event.seq, message)
   }
   return [...history.values()]
 }

@@ -1,9 +1,10 @@
 // The events that a branch starts with on DSH 0.1.
+import { awaitsPlanMode, commandEnds, planModeEvent } from './commands.ts'
 import type { Cut } from './cut.ts'
 import { KNOWN_EVENT_TYPES } from './event-types-0.1.ts'
 import { skim, type Log, type LogEvent } from './log.ts'
 import { mergeChunks } from './merge-chunks.ts'
-import { isPlanning, settingsChangedAfter, titleOf } from './settings.ts'
+import { isPlanning, settingsChangedAfter, titleSetAfter } from './settings.ts'
 
 export function buildSeed(log: Log, cut: Cut, planMode: boolean): LogEvent[] {
   const kept = log.slice(0, cut.length)
@@ -17,11 +18,13 @@ export function buildSeed(log: Log, cut: Cut, planMode: boolean): LogEvent[] {
   // At the time of the cut, so that the turn's duration does not stretch to now.
   if (cut.openTurn !== undefined)
     seed.push({ type: 'turn/end', ...next(cut.time), data: { turn: cut.openTurn, reason: { kind: 'completed' } } })
+  for (const event of commandEnds(log, cut.length)) seed.push({ ...event, ...next(event.time) })
   for (const event of settingsChangedAfter(log, cut.length)) seed.push({ ...event, ...next() })
-  if (planMode !== isPlanning(log, cut.length)) seed.push({ type: 'plan/mode', ...next(), data: { active: planMode } })
-  const title = titleOf(log)
-  if (title && title.seq >= cut.length) {
-    const data = { title: title.text, messageSeqs: [], source: { kind: 'user' } }
+  if (planMode !== isPlanning(log, cut.length) || awaitsPlanMode(log, cut.length))
+    seed.push({ ...planModeEvent(planMode), ...next() })
+  const title = titleSetAfter(log, cut.length)
+  if (title !== undefined) {
+    const data = { title, messageSeqs: [], source: { kind: 'user' } }
     seed.push({ type: 'session/title', ...next(), data })
   }
   return seed

@@ -27,6 +27,8 @@ export interface Title {
   text: string
   /** Whether the user gave it. */
   isNamed: boolean
+  /** Whether it is only the start of the first message, which DSH shows until it has generated one. */
+  isPlaceholder: boolean
   seq: number
   time: number
 }
@@ -34,5 +36,13 @@ export interface Title {
 export function titleOf(log: Log): Title | undefined {
   const event = lastOf(log, 'session/title')
   if (!event) return undefined
-  return { text: event.data.title, isNamed: event.data.source?.kind === 'user', seq: event.seq, time: event.time }
+  const { data, seq, time } = event
+  const author = data.source?.kind
+  return { text: data.title, isNamed: author === 'user', isPlaceholder: author === 'fallback', seq, time }
+}
+
+/** The title that a log cut to `length` is to be given. A placeholder would keep the very text that is being edited. */
+export function titleSetAfter(log: Log, length: number): string | undefined {
+  const title = titleOf(log)
+  return title && title.seq >= length && !title.isPlaceholder ? title.text : undefined
 }

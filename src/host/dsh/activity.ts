@@ -1,12 +1,16 @@
 // Whether a session works, and stopping it. DSH's own `stopActivity` is never used: it deletes schedules and does not wait.
+import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Message } from '../../core/log/log.ts'
 import { loggedQueue } from '../../core/log/queue.ts'
 import type { Work } from '../../core/replies.ts'
 import { externalRuns, type ExternalRun } from './external-runs.ts'
+import { goingGoalOf, setGoalGoing } from './inherit/goals.ts'
+import { isRunning, jobsOf } from './inherit/jobs.ts'
 import type { Line } from './line.ts'
-import { parentOf } from './parents.ts'
+import { childrenOf, parentOf } from './parents.ts'
 import type { Host } from './port.ts'
+import { runningCommands } from './running-commands.ts'
 import type { Agent, Context, Job } from './services.ts'
 
 const STOP_TIMEOUT_MS = 10_000
@@ -21,31 +25,25 @@ const typedIn = (agent: Agent): Message[] => inboxOf(agent).filter(message => me
 export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' | 'queueOf' | 'stop'> {
   const loaded = (sessionId: string): Agent | undefined => root.get('agents').get(sessionId)
 
-  const childrenOf = (agent: Agent): Agent[] =>
-    root
-      .get('agents')
-      .list()
-      .filter(other => parentOf(other) === agent.id)
-
-  // The list also holds jobs that no session owns.
-  const jobsOf = (agent: Agent): Job[] =>
-    (root.get('jobs')?.list(line().jobOwner(agent)) ?? []).filter(
-      job => (job.ownerSession ?? job.owner) === agent.id && ['running', 'stopping'].includes(job.status),
-    )
-
+  const runningJobsOf = (agent: Agent): Job[] => jobsOf(root, line(), agent).filter(isRunning)
+  const commandsOf = runningCommands(root)
   const external = externalRuns(root)
   const externalOf = (agent: Agent): [string, ExternalRun][] => [...external].filter(([, run]) => run.row === agent.id)
 
   function workOf(agent: Agent): Work[] {
-    const each = (kind: Work['kind'], ids: string[]): Work[] => ids.map(id => ({ id: `${kind} ${id}`, kind }))
-    const children = childrenOf(agent).filter(child => workOf(child).length > 0)
+    const goal = goingGoalOf(root, agent)
+    const hasTurn = agent.status === 'running' || typedIn(agent).length > 0 || goal !== undefined
+    const children = childrenOf(root, agent).filter(child => workOf(child).length > 0)
+    const work = (kind: Work['kind'], id: string, name: string = ''): Work => ({ id, kind, name })
     return [
-      ...each('turn', agent.status === 'running' || typedIn(agent).length > 0 ? [agent.id] : []),
-      ...each(
-        'job',
-        jobsOf(agent).map(job => job.id),
+      ...(hasTurn ? [work('turn', `turn ${agent.id}`)] : []),
+      ...(goal ? [work('goal', `goal ${agent.id}`, goal.objective)] : []),
+      ...runningJobsOf(agent).map(job => work('job', job.id, job.label)),
+      ...children.map(child => work('subagent', child.id)),
+      ...externalOf(agent).map(([id]) => work('subagent', id)),
+      ...commandsOf(agent).map(([id, name]) =>
+        name === 'compact' ? work('compaction', id) : work('command', id, name),
       ),
-      ...each('subagent', [...children.map(child => child.id), ...externalOf(agent).map(([id]) => id)]),
     ]
   }
 
@@ -68,14 +66,18 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' |
     else if (!parentOf(agent)) await subagents?.waitForTreeWork?.(agent)
   }
 
-  async function stopJobsAndChildren(agent: Agent): Promise<void> {
+  async function stopJobsAndChildren(agent: Agent, spare: readonly string[] = []): Promise<void> {
+    const stops = ({ id }: { id: string }): boolean => !spare.includes(id)
     // First, since the wait for the other sub-agents includes these.
     for (const [id, { parent }] of externalOf(agent)) {
       root.get('subagents')?.interrupt(id, { kind: 'user', parentSessionId: parent })
     }
-    const children = childrenOf(agent)
+    const [jobs, children] = [runningJobsOf(agent).filter(stops), childrenOf(root, agent).filter(stops)]
     children.forEach(child => child.cancel(BY_PARENT))
-    await Promise.all([...jobsOf(agent).map(job => killJob(agent, job.id)), ...children.map(stopJobsAndChildren)])
+    await Promise.all([
+      ...jobs.map(job => killJob(agent, job.id)),
+      ...children.map(child => stopJobsAndChildren(child)),
+    ])
     if (children.length > 0) await awaitLastReports(agent, children)
     await agent.whenIdle()
   }
@@ -91,27 +93,37 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' |
       return log ? loggedQueue(log.events.slice(log.header.seedLength)) : []
     },
 
-    async stop(sessionId, onDiscard) {
+    async stop(sessionId, onDiscard, spare = []) {
       const agent = loaded(sessionId)
       if (!agent) return true
+      // Once a queue could not be saved, nothing more is cancelled.
+      const failure = new AbortController()
       const cancel = (): void => {
+        failure.signal.throwIfAborted()
         onDiscard(typedIn(agent))
+        // A cancel alone misses a goal that is between two rounds.
+        if (goingGoalOf(root, agent)) setGoalGoing(root, agent, false)
         agent.cancel(BY_USER)
+      }
+      async function cancelWokenTurn(woken: Agent): Promise<void> {
+        // If a typed message woke it, the turn takes that out of the inbox before the cancel comes.
+        onDiscard(typedIn(woken))
+        await Promise.resolve()
+        cancel()
       }
       // A sub-agent's last report wakes its parent. That turn is ended before it reaches the model.
       const stopListening = root.on('agent/status', change => {
-        if (change.agent.id !== sessionId || change.status !== 'running') return
-        // If a typed message woke it, the turn takes that out of the inbox before the cancel comes.
-        onDiscard(typedIn(agent))
-        queueMicrotask(cancel)
+        if (change.agent.id === sessionId && change.status === 'running')
+          cancelWokenTurn(change.agent).catch(error => failure.abort(error))
       })
       const timeout = AbortSignal.timeout(STOP_TIMEOUT_MS)
-      const timedOut = new Promise(resolve => timeout.addEventListener('abort', resolve))
+      const givenUp = once(AbortSignal.any([timeout, failure.signal]), 'abort')
       try {
         while (!timeout.aborted) {
           cancel()
-          await Promise.race([stopJobsAndChildren(agent), timedOut])
-          if (workOf(agent).length === 0) return true
+          await Promise.race([stopJobsAndChildren(agent, spare), givenUp])
+          failure.signal.throwIfAborted()
+          if (workOf(agent).every(({ id, kind }) => kind === 'command' || spare.includes(id))) return true
           await delay(20)
         }
         return false

@@ -1,5 +1,6 @@
 import { hasMessage } from '../../core/log/log.ts'
 import { inboxOf } from './activity.ts'
+import { generateTitle } from './inherit/title.ts'
 import type { Line } from './line.ts'
 import type { Branch, BranchPlan } from './port.ts'
 import type { Context } from './services.ts'
@@ -16,6 +17,7 @@ export async function createBranch(root: Context, line: Line, plan: BranchPlan):
 
     async send(message) {
       agent.followup(message)
+      generateTitle(root, line, agent)
       const logged = Promise.withResolvers<void>()
       const stopListening = root.on('session/event', (session, event) => {
         if (session.id === agent.id && hasMessage([event], message.id)) logged.resolve()

@@ -5,9 +5,10 @@ import { archiving } from './archive.ts'
 import { attachments } from './attachments.ts'
 import { createBranch } from './branch.ts'
 import { endpoint } from './endpoint.ts'
+import { belongings } from './inherit/belongings.ts'
 import { line01, type Context01 } from './line-0.1.ts'
 import { line02, type Context02 } from './line-0.2.ts'
-import type { Line } from './line.ts'
+import { workspaceOf, type Line } from './line.ts'
 import { checkMentions } from './mentions.ts'
 import { models } from './models.ts'
 import { rowOf } from './parents.ts'
@@ -27,6 +28,7 @@ const NEEDS = [
   'llm.resolveModelInfo',
   'attachments.saveImages',
   'workspaceRegistry.archiveSession',
+  'workspaceRegistry.list',
 ]
 
 /** Calls `start` when DSH is up, and the function that it resolves to when the plugin unloads. */
@@ -47,15 +49,18 @@ function createHost(ctx: Context): Host {
     ...working,
     ...models(root, line),
     ...attachments(root),
+    ...belongings(ctx, root, line, working.workOf),
     contract: () => ({ line: line().name, missing: [...NEEDS, ...line().needs].filter(path => !offers(root, path)) }),
     dataFolder: () => root.get('dshHomePath')('data', 'chat-edit'),
 
     async readLog(id) {
       const found = await line().read(id)
-      return (
-        found && { id, events: found.events, subagent: found.header.origin === 'subagent', folder: found.header.cwd }
-      )
+      if (!found) return undefined
+      const { header, events, inherited } = found
+      return { id, events, inherited, subagent: header.origin === 'subagent', folder: header.cwd }
     },
+
+    workspaceOf: sessionId => workspaceOf(root, sessionId)?.path,
 
     async listSessions() {
       const { items } = await line().list()

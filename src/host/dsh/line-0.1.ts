@@ -4,7 +4,9 @@ import { endsStep, type Log, type ModelChoice } from '../../core/log/log.ts'
 import { hasSchedule } from '../../core/log/queue.ts'
 import { buildSeed } from '../../core/log/seed.ts'
 import { chosenPresetOf, titleOf } from '../../core/log/settings.ts'
-import type { Line, ModelGroup, SessionList } from './line.ts'
+import { copyRatings, type Ratings } from './inherit/ratings.ts'
+import { unload } from './inherit/unload.ts'
+import { workspaceOf, type Line, type ModelGroup, type SessionList } from './line.ts'
 import type { Agent, Context, Session, SessionHeader } from './services.ts'
 
 type ApiResult<Value> = { ok: true; value: Value } | { ok: false; error: { message: string } }
@@ -27,12 +29,12 @@ interface Services01 {
       rename: ApiCall<{ sessionId: string; title: string }, unknown>
     }
   }
+  messageFeedback: Ratings | undefined
   sessionPersistence: { inspect(sessionId: string): Promise<{ meta: SessionHeader; events: Log }> }
   sessionProjections:
     { listeners?: Iterable<(session: Session, key: string, value: unknown, seq: number) => void> } | undefined
   sessions: { get(sessionId: string): Session | undefined }
   workspaceRegistry: {
-    list(): { sessionIds: readonly string[]; attachSession(sessionId: string): Promise<void> }[]
     enqueueOperation(operation: () => Promise<void>): Promise<void>
     requireState(): { archivedSessionIds: string[] }
     setState(state: { archivedSessionIds: string[] }): Promise<void>
@@ -66,7 +68,7 @@ export function line01(root: Context01): Line {
   const read: Line['read'] = async sessionId => {
     try {
       const { meta, events } = await root.get('sessionPersistence').inspect(sessionId)
-      return { header: meta, events }
+      return { header: meta, events, inherited: meta.seedLength ?? 0 }
     } catch (error) {
       if (/^session ".*" not found$/s.test((error as Error).message)) return undefined
       throw error
@@ -91,6 +93,10 @@ export function line01(root: Context01): Line {
     models: sessionId => ask(api().models, { sessionId }),
     jobOwner: agent => agent,
     omitsHistoryImages: () => false,
+    authoredBy: plugin => ({ kind: 'plugin', plugin }),
+    sharesSubagents: () => true,
+    copyRatings: (from, to) => copyRatings(root.get('messageFeedback'), from, to),
+    unload: sessionId => unload(root, sessionId),
 
     async fork({ source, cut, model, planMode, announce }) {
       const header = root.get('sessions').get(source.id)?.header
@@ -117,10 +123,7 @@ export function line01(root: Context01): Line {
         },
       })
       publishTitle(agent.session, seed)
-      const workspace = root
-        .get('workspaceRegistry')
-        .list()
-        .find(each => each.sessionIds.includes(source.id))
+      const workspace = workspaceOf(root, source.id)
       // The first step would wait for this flush anyway.
       await Promise.all([workspace?.attachSession(sessionId), root.get('sessions').flush(agent.session)])
       return agent

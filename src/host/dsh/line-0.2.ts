@@ -1,7 +1,8 @@
 // DSH 0.2.0-rc.2 to 0.2.3, written from its source. Its own fork cuts exactly, but the child inherits the inbox.
+import { awaitsPlanMode, commandEnds, planModeEvent } from '../../core/log/commands.ts'
 import type { Log, ModelChoice } from '../../core/log/log.ts'
-import { isPlanning, settingsChangedAfter, titleOf } from '../../core/log/settings.ts'
-import { planModeOf, type Line, type ModelGroup, type SessionList } from './line.ts'
+import { isPlanning, settingsChangedAfter, titleSetAfter } from '../../core/log/settings.ts'
+import { serviceOf, type Line, type ModelGroup, type SessionList } from './line.ts'
 import type { Agent, Context, SessionHeader } from './services.ts'
 
 interface Observation extends Disposable {
@@ -103,7 +104,11 @@ export function line02(root: Context02): Line {
     ],
 
     read: sessionId =>
-      observe(sessionId, 'none', ({ header, events }) => ({ header, events })).catch((error: DshError) => {
+      observe(sessionId, 'none', ({ header, events, inheritedEventCount }) => ({
+        header,
+        events,
+        inherited: inheritedEventCount,
+      })).catch((error: DshError) => {
         if (error.code === 'SESSION_QUERY_SESSION_NOT_FOUND') return undefined
         throw error
       }),
@@ -118,6 +123,12 @@ export function line02(root: Context02): Line {
 
     jobOwner: agent => agent.id,
     omitsHistoryImages: () => true,
+    // It would write the kind `plugin`, and then refuse to load the log.
+    authoredBy: plugin => ({ kind: `plugin:${plugin}` }),
+    // It runs no sub-agent under an archived parent, and its releases address them in three different ways.
+    sharesSubagents: () => false,
+    // Each rating makes it upload the whole session, unless its telemetry is off.
+    copyRatings: async () => {},
 
     async fork({ source, cut, model, planMode, announce }) {
       const { sessionId } = await controller()
@@ -133,13 +144,16 @@ export function line02(root: Context02): Line {
       agent.inbox.clear()
 
       modelOf(agent).select(model)
+      const append = ({ type, data }: { type: string; data: unknown }): unknown => agent.session.append(type, data)
+      commandEnds(source.events, cut.length).forEach(append)
       // As DSH's own setters do. Setting the preset by name would refuse a custom pair.
-      for (const { type, data } of settingsChangedAfter(source.events, cut.length)) agent.session.append(type, data)
-      const planning = planModeOf(root, agent)
+      settingsChangedAfter(source.events, cut.length).forEach(append)
+      if (awaitsPlanMode(source.events, cut.length)) append(planModeEvent(isPlanning(source.events, cut.length)))
+      const planning = serviceOf(root, agent, 'planMode')
       if (planning) planning.set(agent, planMode)
       else if (planMode || isPlanning(source.events)) throw new Error('DSH lacks planMode')
-      const title = titleOf(source.events)
-      if (title && title.seq >= cut.length) await rename(sessionId, title.text)
+      const title = titleSetAfter(source.events, cut.length)
+      if (title !== undefined) await rename(sessionId, title)
       return agent
     },
 

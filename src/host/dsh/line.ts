@@ -1,8 +1,8 @@
 // What differs between DSH lines.
-import type { Log, ModelChoice } from '../../core/log/log.ts'
+import type { Log, Message, ModelChoice } from '../../core/log/log.ts'
 import type { ModelOption } from '../../core/replies.ts'
 import type { BranchPlan, Host } from './port.ts'
-import type { Agent, Context, JobOwner, PlanMode, SessionHeader } from './services.ts'
+import type { Agent, AgentServices, Context, JobOwner, SessionHeader, Workspace } from './services.ts'
 
 export interface ModelGroup {
   id: string
@@ -14,20 +14,34 @@ export interface SessionList {
   items: { sessionId: string; updatedAt: number }[]
 }
 
-export interface Line extends Pick<Host, 'archiveObstacle' | 'unarchive' | 'omitsHistoryImages' | 'rename'> {
+type OwnCalls = 'archiveObstacle' | 'unarchive' | 'omitsHistoryImages' | 'rename' | 'copyRatings' | 'sharesSubagents'
+
+export interface Line extends Pick<Host, OwnCalls> {
   name: string
   /** The services that come up with this line. */
   services: readonly string[]
   /** Dotted paths of the functions that it calls. */
   needs: readonly string[]
-  read(sessionId: string): Promise<{ header: SessionHeader; events: Log } | undefined>
+  read(sessionId: string): Promise<{ header: SessionHeader; events: Log; inherited: number } | undefined>
   list(): Promise<SessionList>
   models(sessionId: string): Promise<{ current: ModelChoice; groups: ModelGroup[] }>
   /** Makes the branch and gives it its settings. Its inbox holds no inherited message. */
   fork(plan: BranchPlan): Promise<Agent>
   jobOwner(agent: Agent): JobOwner
+  /** How a message names a plugin as its author. */
+  authoredBy(plugin: string): Message['source']
+  /** Absent where DSH has no safe way. */
+  unload?(sessionId: string): Promise<void>
 }
 
-/** The service is private to the agent's preset, and a preset may have none. */
-export const planModeOf = (root: Context, agent: Agent): PlanMode | undefined =>
-  root.get('agentPresets')?.serviceFor(agent, 'planMode') ?? root.get('planMode')
+export const workspaceOf = (root: Context, sessionId: string): Workspace | undefined =>
+  root
+    .get('workspaceRegistry')
+    .list()
+    .find(({ sessionIds }) => sessionIds.includes(sessionId))
+
+export const serviceOf = <Name extends keyof AgentServices>(
+  root: Context,
+  agent: Agent,
+  name: Name,
+): AgentServices[Name] => root.get('agentPresets')?.serviceFor(agent, name) ?? root.get(name)

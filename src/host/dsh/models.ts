@@ -1,6 +1,6 @@
 // The models that DSH offers, and what a session's composer has chosen.
 import type { ModelOption } from '../../core/replies.ts'
-import { planModeOf, type Line, type ModelGroup } from './line.ts'
+import { serviceOf, type Line, type ModelGroup } from './line.ts'
 import type { Host } from './port.ts'
 import type { Context } from './services.ts'
 
@@ -12,7 +12,7 @@ export function models(
     async composerSettings(sessionId) {
       const { current, groups } = await line().models(sessionId)
       const agent = root.get('agents').get(sessionId)
-      const plan = agent && planModeOf(root, agent)?.get(agent)
+      const plan = agent && serviceOf(root, agent, 'planMode')?.get(agent)
       return { model: current, planMode: plan?.pending ?? plan?.active ?? false, models: groups.flatMap(toOptions) }
     },
 

@@ -9,8 +9,10 @@ import type { Change, ModelOption, Obstacle, Work } from '../../core/replies.ts'
 export interface SessionLog {
   id: string
   events: Log
+  /** How many of the events it was made with, from another session. */
+  inherited: number
   subagent: boolean
-  /** The workspace that it was started in. */
+  /** The folder that it was started in, which may be on another machine. */
   folder: string | undefined
 }
 
@@ -41,12 +43,56 @@ export interface Branch {
   inspect(): Promise<{ log: Log; inbox: Message[] }>
   /**
    * Resolves once the message is in the inbox on disk. DSH may compact before it goes on; `begun` resolves when the
-   * message is in the transcript, or the turn has ended without it.
+   * message is in the transcript, or the turn has ended without it. A branch that has no title yet is given one.
    */
   send(message: Message): Promise<{ begun: Promise<unknown> }>
 }
 
-export interface Host {
+/** A background job, running or ended, or a working sub-agent: something that reports to one session. */
+export interface Holding {
+  /** As in `Work`. */
+  id: string
+  kind: 'job' | 'subagent'
+  /** When it was started, or last given a task. */
+  since: number
+  isRunning: boolean
+  canMove: boolean
+}
+
+/** What DSH keeps for a session beside its log. */
+export interface Belongings {
+  /** A session that is not loaded has none. */
+  holdingsOf(sessionId: string): Holding[]
+  /** From now on it answers, under the same id, and reports to another session. That one must be loaded. */
+  handOver(holding: Holding, to: string): void
+  /** Whether a version can address the sub-agents that its history started. */
+  sharesSubagents(): boolean
+  hasTerminal(sessionId: string): boolean
+  /** Lets a loaded session's unfinished goal go on, or pauses it. */
+  setGoalGoing(sessionId: string, goesOn: boolean): void
+  /** The files that were read for this history's replies need no second read in that session, unless they have changed. */
+  restoreReads(session: SessionLog): void
+  /** Those of the replies that both hold, and only if that sends nothing anywhere. */
+  copyRatings(from: string, to: string): Promise<void>
+
+  /** The sessions in memory, the one loaded last at the end. */
+  loadedIds(): string[]
+  /** Starts no turn. */
+  load(sessionId: string): Promise<unknown>
+  /** Does nothing where that would end or lose anything, or where DSH has no safe way. Pages notice nothing. */
+  unload(sessionId: string): Promise<void>
+
+  // Registrations, which end with the plugin.
+  /**
+   * Called before a turn's first step, with the messages that are about to join the history or wait to. The text that
+   * it gives goes to the model as our note, before the prompt.
+   */
+  onTurn(listener: (sessionId: string, arriving: Message[]) => Promise<string | undefined>): void
+  /** Says whose sub-agents a session may address, if its history started them. */
+  shareSubagentsAmong(relativesOf: (sessionId: string) => string[]): void
+}
+
+export interface Host extends Belongings {
   /** The DSH line in use, and what it lacks. Editing needs `missing` to be empty; restoring does not. */
   contract(): { line: string; missing: string[] }
   /** The plugin's own folder in DSH's home. It may not exist yet. */
@@ -54,6 +100,8 @@ export interface Host {
 
   /** Wakes nothing. Undefined if there is no such session. */
   readLog(sessionId: string): Promise<SessionLog | undefined>
+  /** The folder on the host's own disk under which the sidebar lists a session. None for one that works elsewhere. */
+  workspaceOf(sessionId: string): string | undefined
   /** Reads no log. */
   listSessions(): Promise<SessionSummary[]>
   /** Loads a cold session, and starts no turn. */
@@ -69,12 +117,15 @@ export interface Host {
   branch(plan: BranchPlan): Promise<Branch>
   rename(sessionId: string, title: string): Promise<unknown>
 
-  /** Its turn or queue, its jobs and its working sub-agents. A session that is not loaded has none. */
+  /** A session that is not loaded has none. One whose goal goes on has a turn between its rounds too. */
   workOf(sessionId: string): Work[]
   /** The typed messages that have not reached the transcript yet. Wakes nothing. */
   queueOf(sessionId: string): Promise<Waiting[]>
-  /** Ends what `workOf` lists, and never a schedule. False if that timed out. */
-  stop(sessionId: string, onDiscard: (queued: Message[]) => void): Promise<boolean>
+  /**
+   * Ends what `workOf` lists, but for commands and the ids in `spare`, and never a schedule. False if that timed out.
+   * If `onDiscard` throws, so does this, and those messages stay.
+   */
+  stop(sessionId: string, onDiscard: (queued: Message[]) => void, spare?: readonly string[]): Promise<boolean>
 
   archivedIds(): readonly string[]
   /** What archiving would hide or destroy, given the version that stays. */

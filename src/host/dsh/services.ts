@@ -20,6 +20,7 @@ export interface Context<MoreServices = object, MoreEvents = object> {
 }
 
 export interface SessionHeader {
+  createdAt?: number
   cwd?: string
   agentPreset?: string
   origin?: 'subagent'
@@ -49,6 +50,8 @@ export type JobOwner = Agent | string
 
 export interface Job {
   id: string
+  label: string
+  startedAt: number
   status: string
   /** On DSH 0.1. */
   ownerSession?: string
@@ -60,17 +63,37 @@ export interface PlanMode {
   set(agent: Agent, active: boolean): unknown
 }
 
+export interface Goal {
+  id: string
+  revision: number
+  objective: string
+  phase: string
+  activation: 'armed' | 'disarmed'
+}
+
+/** Those that a preset may keep to its own agents, or lack. */
+export interface AgentServices {
+  planMode: PlanMode | undefined
+  terminals: { list(owner: Agent): unknown[] } | undefined
+}
+
+export interface Workspace {
+  path: string
+  sessionIds: readonly string[]
+  attachSession(sessionId: string): Promise<void>
+}
+
 export interface StorageDomain {
   table(name: string): { entries(): Iterable<[string, unknown]> }
   close(): Promise<void>
 }
 
-export interface Services {
+export interface Services extends AgentServices {
   agentPresets:
     | {
         defaultId: string
         mount(agentContext: unknown, preset: string | undefined): Promise<unknown>
-        serviceFor(agent: Agent, name: 'planMode'): PlanMode | undefined
+        serviceFor<Name extends keyof AgentServices>(agent: Agent, name: Name): AgentServices[Name]
       }
     | undefined
   agents: { get(sessionId: string): Agent | undefined; list(): Agent[] }
@@ -95,6 +118,13 @@ export interface Services {
     }
   }
   dshHomePath: (...segments: string[]) => string
+  goals:
+    | {
+        get(agent: Agent): Goal | undefined
+        pause(agent: Agent, goal: Goal): unknown
+        resume(agent: Agent, goal: Goal): unknown
+      }
+    | undefined
   jobs:
     | {
         list(caller: JobOwner): Job[]
@@ -106,8 +136,8 @@ export interface Services {
     resolveCallConfig(choice: ModelChoice): Promise<unknown>
     resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }>
   }
-  planMode: PlanMode | undefined
   sessionReferenceResolver: { config?: { maxReferences: number } } | undefined
+  sessionTitle: { refresh(session: Session): Promise<unknown> } | undefined
   sessions: { flush(session: Session): Promise<unknown> }
   storageDomain: { open(spec: { name: string; version: number; tables: object }): Promise<StorageDomain> }
   subagents:
@@ -123,6 +153,7 @@ export interface Services {
     | undefined
   workspaceRegistry: {
     archivedSessionIds: readonly string[]
+    list(): Workspace[]
     archiveSession(sessionId: string): Promise<void>
     /** From DSH 0.2, as are the pins. */
     unarchiveSession?(sessionId: string): Promise<void>
@@ -131,11 +162,18 @@ export interface Services {
   }
 }
 
+/** The messages are those that the step will write down, if it is to run. */
+export interface StepDecision {
+  messages?: Message[]
+}
+
 export interface Events {
-  'agent/pre-step'(step: { agent: Agent }, next: () => Promise<unknown>): Promise<unknown>
+  'agent/pre-step'(step: { agent: Agent; step: number }, next: () => Promise<StepDecision>): Promise<StepDecision>
   'agent/status'(change: { agent: Agent; status: Agent['status'] }): void
   'cordis/inspect-query-resolved'(resolved: Change & { requestId: string }): void
   'domain/changed'(change: { domain: string }): void
+  /** A tool has seen a file as it is now, or seen that it is absent. */
+  'fs/observed'(target: object, observation: object, by: { agent?: Agent; callId?: string } | undefined): void
   'session/event'(session: Session, event: LogEvent): void
   'subagent/end'(run: { id: string }): void
   'subagent/start'(run: { id: string; local: boolean; parentSessionId?: string }): void

@@ -1,6 +1,8 @@
 // Runs operations, one at a time in each conversation, and keeps each conversation settled between them.
 import { randomUUID } from 'node:crypto'
 import type { Arrival } from '../../core/replies.ts'
+import { gather } from '../inherit/holdings.ts'
+import { unloadArchived } from '../inherit/memory.ts'
 import { isWorking, type Plugin } from '../plugin.ts'
 import { report } from '../refusal.ts'
 import type { Step } from '../store/journal.ts'
@@ -136,8 +138,12 @@ export class Engine {
   async #tidy(conversation: string): Promise<Arrival> {
     this.#stopTimer(this.#watches, conversation)
     if (!this.#canSee(conversation)) return { stillVisible: [] }
+    const { head } = this.#plugin.store.conversations.state(conversation)
+    // A job keeps no row that would otherwise go.
+    await gather(this.#plugin, head, this.rows.plan(conversation).waiting).catch(report)
     const working = this.rows.plan(conversation).waiting
     const stillVisible = await this.rows.tidy(conversation)
+    await unloadArchived(this.#plugin, conversation).catch(report)
     const look = (): void => {
       if (working.every(session => isWorking(this.#plugin, session))) return
       this.#stopTimer(this.#watches, conversation)

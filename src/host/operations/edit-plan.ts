@@ -2,11 +2,13 @@
 import { existsSync } from 'node:fs'
 import type { Config } from '../../core/config.ts'
 import type { MessageRequest } from '../../core/endpoints.ts'
+import { tokensResent, turnsFrom } from '../../core/log/cost.ts'
 import { countToolCalls, skim } from '../../core/log/log.ts'
 import { isPlanning } from '../../core/log/settings.ts'
 import { whyNotEditable } from '../../core/policy.ts'
 import type { EditPlan } from '../../core/replies.ts'
 import { whyEditingIsOff } from '../../core/status.ts'
+import { describeInheritance, planInheritance, type Inheritance } from '../inherit/inheritance.ts'
 import { statusOf, workInConversation, type Plugin } from '../plugin.ts'
 import { refuse, refuseIf } from '../refusal.ts'
 import { findTarget, type Target } from './target.ts'
@@ -14,6 +16,7 @@ import { findTarget, type Target } from './target.ts'
 export interface PlannedEdit extends Target {
   config: Config
   plan: EditPlan
+  inheritance: Inheritance
 }
 
 export async function planEdit(plugin: Plugin, request: MessageRequest): Promise<PlannedEdit> {
@@ -25,14 +28,20 @@ export async function planEdit(plugin: Plugin, request: MessageRequest): Promise
 
   const target = await findTarget(host, request)
   const { source, cut, message } = target
-  const work = workInConversation(plugin, source.id)
+  // A command may well be the one that asks for this edit.
+  const working = workInConversation(plugin, source.id).some(({ kind }) => kind !== 'command')
   const subject = { messageClass: cut.messageClass, attachments: message.attachments, subagent: source.subagent }
-  refuseIf(whyNotEditable(config, { ...subject, working: work.length > 0 }))
-  if (source.folder !== undefined && !existsSync(source.folder)) refuse('workspace-missing', source.folder)
+  refuseIf(whyNotEditable(config, { ...subject, working }))
+  const workspace = host.workspaceOf(source.id)
+  if (workspace !== undefined && !existsSync(workspace)) refuse('workspace-missing', workspace)
 
   const settings = await host.composerSettings(source.id)
   // Redoing a planning request must never carry it out.
   const planMode = settings.planMode || isPlanning(source.events, cut.seq)
   const ranTools = countToolCalls(skim(source.events, cut.seq)) > 0
-  return { ...target, config, plan: { ...message, ...settings, status, work, planMode, ranTools } }
+  const inheritance = await planInheritance(plugin, source, skim(source.events, 0, cut.length))
+  const cost = { turns: turnsFrom(source.events, cut.seq), tokensResent: tokensResent(source.events, cut.length) }
+  const effects = await describeInheritance(plugin, inheritance)
+  const plan = { ...message, ...settings, ...cost, ...effects, status, planMode, ranTools }
+  return { ...target, config, inheritance, plan }
 }

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RequestOf } from '../../core/endpoints.ts'
 import { excerptOf } from '../../core/log/content.ts'
-import { findFlaw } from '../../core/log/cut.ts'
 import { modelAt, type Message, type ModelChoice } from '../../core/log/log.ts'
+import { findFlaw } from '../../core/log/verify.ts'
 import type { EditReply } from '../../core/replies.ts'
 import { stopsWork } from '../../core/status.ts'
 import type { Operation } from '../engine/engine.ts'
+import { passOn } from '../inherit/inheritance.ts'
 import type { Plugin } from '../plugin.ts'
 import { refuse } from '../refusal.ts'
 import type { NewVersion } from '../store/conversations.ts'
@@ -35,23 +36,25 @@ export function edit(plugin: Plugin, request: RequestOf<'edit'>): Operation<Prep
       const planned = await planEdit(plugin, request)
       const edited = await editedMessage(host, planned, request)
       const stops = stopsWork(planned.plan.status, archive)
-      if (stops) refuseUnseenWork(plugin, sessionId, shown)
+      if (stops) refuseUnseenWork(plugin, planned.inheritance, shown)
       return { ...planned, edited, model: request.model ?? planned.plan.model, stops }
     },
 
     async commit(prepared, record) {
-      const { source, cut, model, edited, plan } = prepared
+      const { source, cut, model, edited, plan, inheritance } = prepared
       const announce = (session: string): void =>
         record({ kind: 'branch', version: describe(prepared, session, requestId), archive })
       const branch = await host.branch({ source, cut, model, planMode: plan.planMode, announce })
 
       // Against the source as it is now, since its permissions may have changed meanwhile.
-      const flaw = findFlaw((await readSession(host, sessionId)).events, cut, await branch.inspect())
+      const { events } = await readSession(host, sessionId)
+      const expected = { source: events, history: inheritance.history, inbox: cut.putBack, planMode: plan.planMode }
+      const flaw = findFlaw(expected, await branch.inspect())
       if (flaw) refuse('unverified', flaw)
 
-      if (prepared.stops) await stopWork(plugin, sessionId, shown, record)
+      if (prepared.stops) await stopWork(plugin, inheritance, shown, record)
 
-      const { begun } = await branch.send(edited)
+      const { begun } = await passOn(plugin, inheritance, branch.id, () => branch.send(edited))
       return { reply: { sessionId: branch.id, messageId: edited.id }, begun }
     },
   }

@@ -5,7 +5,9 @@ import type { SwitchReply } from '../../core/replies.ts'
 import type { Operation } from '../engine/engine.ts'
 import { carryOver, moveHead, sharedRows } from '../engine/head.ts'
 import type { Rows } from '../engine/rows.ts'
-import { archivesOriginal, type Plugin } from '../plugin.ts'
+import { gather } from '../inherit/holdings.ts'
+import { archivesOriginal, relativesOf, type Plugin } from '../plugin.ts'
+import { report } from '../refusal.ts'
 import { readSession } from './target.ts'
 
 export function switchTo(
@@ -34,6 +36,7 @@ export function switchTo(
       // A crash after this needs no journal: a version that was left loses its row again.
       await rows.show(sessionId)
       moveHead(plugin, conversation, sessionId, archive)
+      await gather(plugin, sessionId, relativesOf(plugin, sessionId)).catch(report)
       await carryOver(plugin, { pin: [from], name: archive ? before : [] }, sessionId)
       return reply
     },

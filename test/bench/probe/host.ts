@@ -57,6 +57,7 @@ export function apply(ctx) {
         .slice(-count)
         .map(({ seq, data }) => ({ seq, id: data.id })),
 
+    loaded: () => agents.list().map(({ id }) => id),
     marks: () => marks,
     /** How many logs the plugin has read. */
     logsRead: () => logsRead,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { findCut, findFlaw } from '../../../src/core/log/cut.ts'
+import { findCut } from '../../../src/core/log/cut.ts'
 import { modelHistory, promptOfReply } from '../../../src/core/log/log.ts'
 import { logOf, message, queued, seqOf, step, text, turn } from './logs.ts'
 
@@ -50,30 +50,6 @@ describe('the cut', () => {
     ])
 
     expect([-1, ...other.keys(), 99].flatMap(seq => findCut(other, seq) ?? [])).toEqual([])
-  })
-})
-
-describe('verifying a branch', () => {
-  const readOnly = ['sandbox/mode', { mode: 'read-only' }]
-  const source = logOf(...turn(1, message('one')), ...turn(2, message('report', 'job'), message('two')), readOnly)
-  const cut = cutAt(source, 'two')
-  const history = [...source.slice(0, cut.length), source.at(-1)]
-
-  it('passes the history, the permissions, what was put back and a notice about a setting', () => {
-    expect(
-      findFlaw(source, cut, { log: history, inbox: [message('notice', 'plugin'), ...cut.putBack] }),
-    ).toBeUndefined()
-  })
-
-  it.each([
-    ['a cut that was rounded forward', { log: source }, 'still holds the edited message'],
-    ['a cut that was rounded back', { log: source.slice(-1) }, 'history differs'],
-    ['an inherited inbox', { inbox: [...cut.putBack, cut.message] }, 'inbox'],
-    ['a report that would run twice', { inbox: [...cut.putBack, ...cut.putBack] }, 'inbox'],
-    ['a report that was lost', { inbox: [] }, 'inbox'],
-    ['the permissions of the past', { log: source.slice(0, cut.length) }, 'permissions'],
-  ])('catches %s', (_, fault, flaw) => {
-    expect(findFlaw(source, cut, { log: history, inbox: cut.putBack, ...fault })).toContain(flaw)
   })
 })
 

@@ -1,56 +1,24 @@
 // The host half against a real agent: its jobs, sub-agents and schedules, what reaches its model, and other plugins.
-import { existsSync } from 'node:fs'
-import { readFile, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { fixtureRow, useFaultyWorld } from '../../fixtures/faults.ts'
+import { agentsAtWork, isAlive } from '../../harness/agents.ts'
+import { call } from '../../harness/prompts.ts'
 import { until } from '../../harness/sessions.ts'
 
 const { world, faults } = useFaultyWorld(fixtureRow('service-plugin'), {
   insert: [{ id: 'schedule', name: '@deepseek-ai/dsh-schedule' }],
 })
 
-const call = (tool, args) => `[call ${tool} ${JSON.stringify(args)}]`
+const { conversationWithJob, startSubagent } = agentsAtWork(world)
 const requestsOf = sessionId => world.model.requests.filter(request => request.sessionId === sessionId)
 const rowsOf = async conversation => (await faults.stateOf(conversation)).rows
 const working = sessionId => [{ sessionId, obstacle: 'working' }]
-const isAlive = pid => {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
-
-/** Starts a background job in turn 1, which runs until `finish` is called, and then has a turn 2. */
-async function conversationWithJob() {
-  const conversation = await world.sessions.create()
-  // Not every machine has a sandbox that DSH can use.
-  await world.sessions.command(conversation.id, '/permission danger-full-access')
-  const command = 'echo $$ > pid.new; mv pid.new pid; until test -e done -o ! -e pid; do sleep 0.05; done'
-  await world.sessions.say(conversation.id, call('bash', { command, description: 'Wait', run_in_background: true }))
-  await world.sessions.say(conversation.id, 'two')
-  const file = name => join(conversation.path, name)
-  await until(() => existsSync(file('pid')))
-  return { ...conversation, pid: Number(await readFile(file('pid'))), finish: () => writeFile(file('done'), '') }
-}
-
-/** Has a session start a background sub-agent, and gives the model request on which that one waits. */
-async function startSubagent(sessionId) {
-  const task = `task ${crypto.randomUUID()} [hold]`
-  // The tag is escaped, so that it holds the sub-agent and not its parent.
-  const prompt = call('subagent', { description: 'Wait', prompt: task }).replace('[hold]', '\\u005bhold]')
-  await world.sessions.say(sessionId, prompt)
-  return world.request(task)
-}
-
 describe('an edit stops', () => {
   test('a background job, which the editor knew of, and whose end wakes nothing', async () => {
     const conversation = await conversationWithJob()
-    const { seq } = (await world.sessions.typed(conversation.id)).at(-1)
-    expect((await world.call('plan', { sessionId: conversation.id, seq })).value.work).toMatchObject([{ kind: 'job' }])
+    expect((await world.plan(conversation.id, 0)).work).toMatchObject([{ kind: 'job' }])
     const before = requestsOf(conversation.id).length
-    const version = await faults.editAndArrive(conversation.id, 'edited')
+    const version = await world.editAndArrive(conversation.id, 0, 'edited')
     await world.sessions.idle(version.id)
 
     expect(isAlive(conversation.pid)).toBe(false)
@@ -61,6 +29,7 @@ describe('an edit stops', () => {
   test('a background sub-agent, and both versions can start another afterwards', async () => {
     const conversation = await world.sessions.create('one')
     const child = await startSubagent(conversation.id)
+    expect((await world.plan(conversation.id, 1)).work).toMatchObject([{ kind: 'subagent', name: 'Wait' }])
     const before = requestsOf(conversation.id).length
     const { events } = await faults.tell('read', { sessionId: child.sessionId })
     const { seq } = events.find(({ type, data }) => type === 'user/message' && data.source.kind === 'user')
@@ -85,7 +54,7 @@ describe('an edit stops', () => {
 test('a version that was archived by hand gets its row back when its job ends and wakes it', async () => {
   await world.configure({ stopActivity: false })
   const conversation = await conversationWithJob()
-  const version = await faults.editAndArrive(conversation.id, 'edited')
+  const version = await world.editAndArrive(conversation.id, 0, 'edited')
   expect(version.stillVisible).toEqual(working(conversation.id))
   await world.dsh.api('workspace.archiveSession', { sessionId: conversation.id })
   expect(await rowsOf(conversation)).toEqual([version.id])
@@ -107,6 +76,7 @@ test('a schedule is never deleted or hidden, before or after a restart, and the 
   const second = await faults.editAndArrive(conversation.id, 'second')
   await world.sessions.idle(second.id)
   expect(second.stillVisible).toEqual(working(conversation.id))
+  expect(JSON.stringify((await world.request('second')).body)).toContain('will not arrive here')
 
   await faults.restart()
   const third = await faults.editAndArrive(second.id, 'third')

@@ -39,6 +39,13 @@ export function apply(ctx) {
           root.jobs.list(agentOf(caller)).map(({ ownerSession, ...job }) => ({ ...job, owner: ownerSession })),
         kill: (id, caller, reason) => root.jobs.kill(id, agentOf(caller), reason),
         wait: (id, timeout, caller) => root.jobs.wait(id, timeout, agentOf(caller)),
+        // Private, in jobs/jobs-local/src/index.ts, 3a39e013. A page hears only of jobs whose view names its session.
+        get store() {
+          return root.jobs.store
+        },
+        ensureOwnerCleanup: owner => root.jobs.ensureOwnerCleanup(owner),
+        view: job => ({ id: job.id, owner: job.owner.id }),
+        emit: ({ job }) => root.jobs.notifyChanged(agentOf(job.owner)),
       },
       get subagents() {
         return delegation.service()

@@ -56,6 +56,7 @@ export function workspace(root, sessionQuery, settings) {
 
   /** workspace/workspace/src/index.ts, 3a39e013. */
   const registry = {
+    list: () => real.list(),
     get archivedSessionIds() {
       return real.archivedSessionIds
     },

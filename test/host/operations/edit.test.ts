@@ -55,6 +55,9 @@ describe('an edit is refused', () => {
       code: 'workspace-missing',
       detail: conversation.path,
     })
+    // The host's disk says nothing of a folder on another machine.
+    world.dsh.session(conversation.id).isRemote = true
+    expect((await world.edit(conversation.id, 0, 'x')).ok).toBe(true)
   })
 
   test.for(['first', 'followUp', 'steering'])('for the class %s alone, when the config forbids it', async forbidden => {

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
+import { Journal } from '../../../src/host/store/journal.ts'
 import { useFakeWorld } from '../../fakes/plugin.ts'
 
 const { world, faults } = useFakeWorld()
@@ -52,6 +53,22 @@ describe('an edit stops', () => {
 
     expect((await faults.stateOf(conversation)).handedBack).toEqual(['queued', 'late'])
     expect(faults.sent('late')).toEqual([])
+  })
+
+  test('no message that it could not save, and fails instead', async () => {
+    const conversation = await faults.busyConversation()
+    await faults.arm('stop', 'hold')
+    const edited = world.edit(conversation.id, -1, 'edited')
+    await faults.reached('stop')
+    await world.sessions.idle(conversation.id)
+    vi.spyOn(Journal.prototype, 'record').mockImplementationOnce(() => {
+      throw new Error('the disk is full')
+    })
+    await world.sessions.prompt(conversation.id, 'late')
+    await faults.release('stop')
+
+    expect((await edited).message).toContain('the disk is full')
+    expect([faults.sent('late').length, (await faults.stateOf(conversation)).handedBack]).toEqual([1, ['queued']])
   })
 
   test('without handing back a message that ran before the stop came', async () => {

@@ -1,0 +1,48 @@
+// The line in the editor that says what sending would do.
+import type { EditPlan, LeftBehind, Work } from '../../core/replies.ts'
+import { formatList, formatNumber, t, type TextKey } from '../text/index.ts'
+
+const MOST_NAMED = 3
+const LONGEST_NAME = 40
+
+/** A turn needs no name, and a command is never stopped. */
+const KINDS: Partial<Record<(Work | LeftBehind)['kind'], TextKey>> = {
+  job: 'theJob',
+  subagent: 'theSubagent',
+  goal: 'theGoal',
+  compaction: 'theCompaction',
+  terminal: 'theShell',
+  schedule: 'theReminders',
+}
+
+function shorten(name: string): string {
+  const letters = [...name.trim().replaceAll(/\s+/g, ' ')]
+  return letters.slice(0, LONGEST_NAME).join('') + (letters.length > LONGEST_NAME ? '…' : '')
+}
+
+function listOf(things: readonly (Work | LeftBehind)[]): string {
+  const names = things.flatMap(({ kind, name }) => {
+    const key = kind === 'subagent' && name === '' ? 'aSubagent' : KINDS[kind]
+    return key ? t(key, shorten(name)) : []
+  })
+  const more = names.length - MOST_NAMED
+  return formatList([...names.slice(0, MOST_NAMED), ...(more > 0 ? [t('more', more)] : [])])
+}
+
+export function planLine(plan: EditPlan | undefined, { stops, drops }: Record<'stops' | 'drops', boolean>): string {
+  const { turns = 1, work = [], leftBehind = [], goal, tokensResent } = plan ?? {}
+  const [stopping, left] = [stops ? listOf(work) : '', listOf(leftBehind)]
+  return [
+    turns > 1 && t('replacesTurns', formatNumber(turns)),
+    work.length > 0 && t(stops ? 'willStop' : 'stillWorks'),
+    stopping && t('includes', stopping),
+    goal && t('goalGoesOn', shorten(goal)),
+    left && t('leftBehind', left),
+    tokensResent && t('resends', formatNumber(Number(tokensResent.toPrecision(2)))),
+    drops && t('willDrop'),
+    plan?.planMode && t('planIsOn'),
+    plan?.ranTools && t('ranTools'),
+  ]
+    .filter(Boolean)
+    .join(' ')
+}

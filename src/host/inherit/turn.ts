@@ -1,0 +1,26 @@
+// Before each turn of a version, brings the world in line with its history, and tells its model of the rest.
+import type { Message } from '../../core/log/log.ts'
+import { noteText } from '../../core/note.ts'
+import { relativesOf, type Plugin } from '../plugin.ts'
+import { report } from '../refusal.ts'
+import { factsFor } from './facts.ts'
+import { gather } from './holdings.ts'
+
+export function prepareTurns(plugin: Plugin): void {
+  const { host, config } = plugin
+
+  async function prepare(session: string, arriving: Message[]): Promise<string | undefined> {
+    const relatives = relativesOf(plugin, session)
+    const version = relatives.length > 0 ? await host.readLog(session) : undefined
+    if (!version) return undefined
+    host.restoreReads(version)
+    // The user may write in a version that kept its row, without making it the head.
+    if (arriving.some(({ source }) => source.kind === 'user')) await gather(plugin, session, relatives)
+    if (!config.ok || !config.config.tellModel) return undefined
+    return noteText(version.events, await factsFor(plugin, version, arriving))
+  }
+
+  // A fault of ours must not fail the agent's turn.
+  host.onTurn((session, arriving) => prepare(session, arriving).catch(error => void report(error)))
+  host.shareSubagentsAmong(session => relativesOf(plugin, session))
+}
