@@ -19,7 +19,7 @@ function lint(file, code) {
 }
 
 it('keeps ajv and yaml out of the browser', () => {
-  const libraries = /must NOT have additional properties|YAMLParseError/g
+  const libraries = /must NOT have additional properties|YAMLException/g
   const foundIn = (...names) => new Set(names.flatMap(name => built(name).toString().match(libraries) ?? [])).size
 
   expect(foundIn('client.js')).toBe(0)

@@ -117,6 +117,7 @@ test.for([
 test.for([
   ['the package’s name as its id', later('dsh-chat-edit'), /^1:3 .*no row has the id/],
   ['no id', `- name: dsh-chat-edit\n  config: ${OFF}`, /^1:3 .*has no id/],
+  ['a setting in the place of its id', '- archiveOriginal: false', /^1:3 .*has no id/],
   ['the wrong name', `${override}  name: chat-edit`, /^4:3 .*name is "dsh-chat-edit"/],
   ['an insert into a row that is no group', `- id: chat-edit\n  insert: [{ id: a }]`, /^1:3 .*not a group/],
   ['a target that an override put in a group', `- { id: outer, config: [${row('mine')}] }\n${later('mine')}`, /^2:3 /],

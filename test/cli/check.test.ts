@@ -31,9 +31,36 @@ test('each error gives the file, line, column, key and what is allowed, whatever
 test.for([
   ['[]\n- id: chat-edit', 1, /2:1: error: the "\[\]" above ends the list/],
   ['- id: chat-edt\n  config: {}', 1, /error: DSH skips this patch, since no row has the id "chat-edt"/],
+  ['- id: chat-edti\n  config: {}', 1, /error: .*no row has the id "chat-edti"\. The plugin's row is "chat-edit"/],
+  ['- id: chat-editor\n  config: {}', 0, /note: no config for the row .* under "- id: chat-edit"/],
+  ['editor.sendKey: enter', 1, /1:1: error: .*"- id: chat-edit" with its settings under "config"/],
   ['- id: tools\n  config: [a, b]', 0, /note: no config for the row/],
 ])('%j exits with %i', ([content, code, message]) => {
   expect(check(content)).toMatchObject({ status: code, stderr: expect.stringMatching(message) })
+})
+
+const repeated = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('')
+const inLittleMemory = content =>
+  run(folderWith({ 'patch.yml': content }), ['check', 'patch.yml'], {
+    env: { NODE_OPTIONS: '--max-old-space-size=64' },
+  })
+const BOMB = `- id: other\n  config:\n    a0: &a0 x\n${repeated(12, n => `    a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]\n`)}`
+
+test.for([
+  ['nested aliases', `${BOMB}- id: chat-edit\n  config: *a12`, /limit of 20,000 values or 1 MB/],
+  ['an alias of itself', '- id: chat-edit\n  config: &self { editor: *self }', /limit of 20,000 values or 1 MB/],
+  ['many aliases of a long text', `- config: [&a ${'x'.repeat(9000)}${', *a'.repeat(9000)}]`, /limit of .* 1 MB/],
+  ['a long comment', `[] # ${'x'.repeat(1_000_000)}`, /limit of 1 MB/],
+])('a file that is too large through %s is refused, with the limit', ([, content, message]) => {
+  expect(inLittleMemory(content)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) })
+})
+
+test('thousands of pasted JSON values are read in little memory, and an error after them has its line', () => {
+  const pasted = `- id: other\n  config:\n${repeated(3000, n => `    k${n}: {\n"a": ${n}\n}\n`)}`
+  expect(inLittleMemory(pasted).status).toBe(0)
+  expect(inLittleMemory(`${pasted}- id: chat-edit\n  config: { editor, typo: 1 }`).stderr).toMatch(
+    /^patch.yml:9004:21: /,
+  )
 })
 
 test('an error behind an alias is placed at the anchor', () => {
@@ -47,7 +74,7 @@ test('a !!js value is reported as not checked, printed as written, and never eva
   const { status, stdout, stderr } = run(folder, ['check', 'patch.yml'])
   expect(status).toBe(0)
   expect(stderr).toBe('patch.yml:3:5: note: stopActivity: not checked, since it is a !!js value\n')
-  expect(stdout).toContain(`stopActivity: !!js "${code}"`)
+  expect(stdout).toContain(`stopActivity: !!js ${code}`)
   expect(existsSync(join(folder, 'evaluated'))).toBe(false)
 })
 
@@ -71,7 +98,8 @@ test.for([
   [['--help'], 0, /check.*repair.*Exit codes/s],
   [[], 2, /Usage/],
   [['check'], 2, /missing required argument/],
-  [['check', 'missing.yml'], 2, /^error: .*missing\.yml'\n$/],
+  [['check', 'missing.yml'], 2, /^error: .+missing\.yml does not exist\. .* with \.\/\n$/],
+  [['check', '.'], 2, /^error: \. is a folder\. Name the patch file, such as cordis\.patch\.yml\n$/],
 ])('the arguments %j exit with %i', ([args, code, message]) => {
   const { status, stdout, stderr } = run(folderWith(), args)
   expect(status).toBe(code)

@@ -83,14 +83,14 @@ export function compose(patches: Located[]): { rows: Row[]; findings: Finding[] 
   function override(patch: Located): void {
     const [id, name] = [patch.get('id'), patch.get('name')]
     const target = byId.get(id.value)
-    if (!target && (name.value === PACKAGE || resemblesOurs(id.value))) {
+    if (!id.value || (!target && (name.value === PACKAGE || resemblesOurs(id.value)))) {
       const reason = id.value ? `no row has the id "${id.value}"` : 'it has no id'
       findings.push(error(id, `DSH skips this patch, since ${reason}. The plugin's row is "${ROW_ID}"`))
-    } else if (!target && id.value && ourIds.has(id.value)) {
+    } else if (!target && ourIds.has(id.value)) {
       findings.push(error(id, 'DSH skips this patch, since only a row that came with an insert can be patched'))
     } else if (target?.name && name.value && name.value !== target.name) {
       if (isOurs(target)) findings.push(error(name, `DSH skips this patch, since the row's name is "${target.name}"`))
-    } else if (id.value) {
+    } else {
       assign(find(id.value), patch)
     }
   }
@@ -119,7 +119,8 @@ function resemblesOurs(id: unknown): boolean {
     .trim()
     .toLowerCase()
     .replace(/^dsh.?/, '')
-  return distance(bare, ROW_ID) <= 1
+  // Two letters that have swapped places are two edits.
+  return distance(bare, ROW_ID) <= (bare.length === ROW_ID.length ? 2 : 1)
 }
 
 function descendants(row: Row): Row[] {
@@ -138,7 +139,7 @@ function strayKeys(entry: Located): Finding[] {
 function insertFindings(rows: Row[]): Finding[] {
   return rows.flatMap(({ id, parent, inserted }, position) => {
     if (!inserted) return []
-    if (id && rows.slice(0, position).some(earlier => earlier.id === id && earlier.parent === parent))
+    if (id && rows.findIndex(row => row.id === id && row.parent === parent) < position)
       return error(inserted, `DSH does not start when the id "${id}" is inserted twice`)
     return note(
       inserted,

@@ -1,7 +1,9 @@
 // Reads a patch file, and remembers where each value stands.
-import { isAlias, isMap, isNode, isScalar, isSeq } from 'yaml'
-import { offsetOf, parseYaml } from './dialect.ts'
+import { readFileSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { parseYaml } from './dialect.ts'
 import { error, type Finding } from './finding.ts'
+import { refuseLargeFile, refuseLargeValue } from './limits.ts'
 
 export interface Located {
   value: unknown
@@ -20,34 +22,50 @@ export function itemsOf(list: Located): Located[] {
 }
 
 /** Gives the file's patches, or the reason why DSH refuses the whole file. */
-export function parsePatchFile(file: string, content: string): Located[] | Finding {
-  const { document, fault, positionOf } = parseYaml(content)
-  const placeAt = (offset = 0): string => `${file}:${positionOf(offset)}`
+export function readPatchFile(file: string): Located[] | Finding {
+  const text = readText(file)
+  const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]
+  const parsed = parseYaml(text)
 
-  function locate(value: unknown, node: unknown, place: string): Located {
-    return {
-      value,
-      place,
-      get(key) {
-        const [label, child] = childOf(isAlias(node) ? node.resolve(document) : node, key)
-        const inner: unknown = value instanceof Object ? Reflect.get(value, key) : undefined
-        return locate(inner, child, isNode(label) ? placeAt(offsetOf(label)) : place)
-      },
-    }
+  function placeAt(offset: number): string {
+    const line = lineStarts.findLastIndex(start => start <= offset)
+    return `${file}:${line + 1}:${offset - (lineStarts[line] ?? 0) + 1}`
   }
 
-  if (fault) return error({ place: placeAt(fault.offset) }, fault.message)
-  const root = locate(document.toJS({ maxAliasCount: -1 }), document.contents, placeAt(document.contents?.range?.[0]))
+  if ('message' in parsed) return error({ place: placeAt(parsed.offset) }, parsed.message)
+  refuseLargeValue(file, parsed.value)
+
+  const locate = (value: unknown, offset: number): Located => ({
+    value,
+    get place() {
+      return placeAt(offset)
+    },
+    get: key =>
+      value instanceof Object
+        ? locate(Reflect.get(value, key), parsed.offsetOf(value, key) ?? offset)
+        : locate(undefined, offset),
+  })
+
+  const root = locate(parsed.value, parsed.value ? parsed.offset : 0)
   if (!Array.isArray(root.value))
-    return error(root, 'DSH needs a list of patches, such as "- id: chat-edit". For an empty one, write []')
+    return error(
+      root,
+      'DSH needs a list of patches, such as "- id: chat-edit" with its settings under "config". For an empty one, write []',
+    )
   const patches = itemsOf(root)
   const stray = patches.find(patch => !isMapping(patch.value))
   return stray ? error(stray, 'each patch must be a mapping, such as "- id: chat-edit"') : patches
 }
 
-/** The node that marks a child's place, and the child. */
-function childOf(parent: unknown, key: string | number): unknown[] {
-  if (isSeq(parent)) return [parent.get(key, true), parent.get(key, true)]
-  const pair = isMap(parent) && parent.items.find(item => isScalar(item.key) && String(item.key.value) === key)
-  return pair ? [pair.key, pair.value] : []
+function readText(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false })
+  if (!stats)
+    throw new Error(`${resolve(file)} does not exist. Through "dsh plugin", start a path from your folder with ./`)
+  if (stats.isDirectory())
+    throw new Error(`${file} is a folder. Name the patch file, such as ${join(file, 'cordis.patch.yml')}`)
+  refuseLargeFile(file, stats.size)
+  // A BOM takes up no column, and every kind of line end starts a line.
+  return readFileSync(file, 'utf8')
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
 }
