@@ -8,18 +8,19 @@ import { fileURLToPath } from 'node:url'
 const root = fileURLToPath(new URL('..', import.meta.url))
 const [script, ...scriptArguments] = process.argv.slice(2)
 
-const say = text => console.log(`[set-up] ${text}`)
+// Set-up reports on stderr, so that stdout is the script's alone.
+const say = text => console.error(`[set-up] ${text}`)
 const shell = process.platform === 'win32'
 const works = (command, ...args) => spawnSync(command, args, { stdio: 'ignore', shell }).status === 0
 const prependPath = folder => (process.env.PATH = folder + delimiter + process.env.PATH)
 
 function stop(reason) {
-  console.error(`[set-up] ${reason}`)
+  say(reason)
   process.exit(1)
 }
 
-function run(command, args, cwd = root) {
-  const { status, error } = spawnSync(command, args, { cwd, stdio: 'inherit', shell })
+function run(command, args, { cwd = root, stdout = process.stderr } = {}) {
+  const { status, error } = spawnSync(command, args, { cwd, stdio: ['inherit', stdout, 'inherit'], shell })
   if (error) stop(`Could not run ${command}: ${error.message}`)
   if (status !== 0) process.exit(status ?? 1)
 }
@@ -53,7 +54,7 @@ function ensureInstalled(what, folder, lockfile, command, args) {
   const stamp = join(folder, 'node_modules', '.installed-lockfile')
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return
   say(`Installing ${what}`)
-  run(command, args, folder)
+  run(command, args, { cwd: folder })
   writeFileSync(stamp, lock)
 }
 
@@ -75,16 +76,17 @@ function ensureChromium() {
 ensureNode()
 prependPath(join(root, 'node_modules', '.bin'))
 ensureInstalled('the build tools', root, 'package-lock.json', 'npm', ['ci', '--ignore-scripts', '--include=dev'])
-ensureInstalled('DSH', join(root, 'test', 'dsh'), 'pnpm-lock.yaml', 'pnpm', ['install', '--frozen-lockfile'])
-if (script !== 'scripts/demo.ts') ensureChromium()
+if (script !== 'scripts/pack.ts')
+  ensureInstalled('DSH', join(root, 'test', 'dsh'), 'pnpm-lock.yaml', 'pnpm', ['install', '--frozen-lockfile'])
+if (!['scripts/pack.ts', 'scripts/demo.ts'].includes(script)) ensureChromium()
 say('Type-checking and building the plugin')
 run('npm', ['run', '--silent', 'build'])
 if (script === 'test') {
   say('Linting')
   run('npm', ['run', '--silent', 'lint'])
-  run('vitest', ['run', ...scriptArguments])
+  run('vitest', ['run', ...scriptArguments], { stdout: 'inherit' })
 } else {
   // Ctrl+C reaches the script too, which cleans up before it ends.
   process.on('SIGINT', () => {})
-  run('node', [script, ...scriptArguments])
+  run('node', [script, ...scriptArguments], { stdout: 'inherit' })
 }

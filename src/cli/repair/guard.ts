@@ -4,7 +4,8 @@ import { join, resolve } from 'node:path'
 import { createInterface } from 'node:readline/promises'
 import { setTimeout as delay } from 'node:timers/promises'
 import { isAnyAlive } from '../../host/store/sign-of-life.ts'
-import { dshHome, InUse } from './log-files.ts'
+import { dshHome } from '../home.ts'
+import { InUse } from './log-files.ts'
 
 /** DSH writes a streaming reply five times a second. */
 const QUIET_MS = 1000

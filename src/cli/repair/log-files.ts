@@ -10,8 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 
 /** DSH runs, so no log may be replaced. */
@@ -19,11 +18,6 @@ export class InUse extends Error {
   constructor(evidence: string) {
     super(`${evidence}. Stop DSH, and try again`)
   }
-}
-
-export function dshHome(): string {
-  const home = process.env.DSH_HOME?.trim() ? process.env.DSH_HOME : '~/.dsh'
-  return resolve(home.replace(/^~(?=$|[/\\])/, homedir))
 }
 
 /** Logs lie at `<project>/<session>/session.jsonl[.zstd]`. A later format has its version in the name. */

@@ -3,7 +3,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { EXIT, messageOf } from '../exit.ts'
-import { dshHome, findLogs, InUse, replaceLog } from './log-files.ts'
+import { dshHome } from '../home.ts'
+import { findLogs, InUse, replaceLog } from './log-files.ts'
 import { markLog, OWN_TYPES } from './mark.ts'
 
 type Outcome = 'fine' | 'repaired' | 'to repair' | 'in another format' | 'failed' | 'not reached'
