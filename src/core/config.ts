@@ -34,17 +34,23 @@ function toProblem(error: ErrorObject): ConfigProblem {
   const keys = Object.keys(error.parentSchema?.properties ?? {})
   if (error.keyword === 'additionalProperties') {
     const key = String(error.params.additionalProperty)
-    return problem([...path, key], `unknown key; did you mean "${nearestKey(key, keys)}"? Allowed: ${keys.join(', ')}`)
+    return problem(
+      [...path, key],
+      `${adviceOn(key, keys, Reflect.get(Object(error.data), key))} Allowed: ${keys.join(', ')}`,
+    )
   }
   const values: unknown[] = error.parentSchema?.enum ?? [true, false]
   const allowed = keys.length > 0 ? `a mapping with the keys ${keys.join(', ')}` : values.join(', ')
   return problem(path, `found ${JSON.stringify(error.data)}. Allowed: ${allowed}`)
 }
 
-/** A key that is spelled right but indented wrong is pointed to its section. */
-function nearestKey(key: string, siblings: string[]): string {
-  const home = sections.find(section => section.keys.includes(key))
-  return home ? `${home.name}.${key}` : closest(key, siblings)
+/** The manual and Settings print nested keys with dots. Such a key, or one indented wrong, is shown in its section. */
+function adviceOn(key: string, siblings: string[], value: unknown): string {
+  const name = key.slice(key.lastIndexOf('.') + 1)
+  const home = sections.find(section => section.keys.includes(name))
+  if (!home) return `unknown key; did you mean "${closest(key, siblings)}"?`
+  const cause = name === key ? `unknown key; did you mean "${home.name}.${name}"?` : 'a dot does not nest keys in YAML.'
+  return `${cause} Under config, write ${home.name}: { ${name}: ${JSON.stringify(value)} }.`
 }
 
 function problem(path: string[], text: string): ConfigProblem {

@@ -10,6 +10,8 @@ export interface Status {
   /** Absent while the config is invalid. */
   config?: Config
   configProblems: string[]
+  /** Where the user changes the config. */
+  patchFile: string
   /** The switches that were set in Settings. They win over the config. */
   overrides: Partial<Record<PreferenceKey, boolean>>
   /** The DSH line whose adapter is in use. */

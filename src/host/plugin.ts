@@ -15,6 +15,7 @@ export function statusOf({ host, store, config }: Plugin): Status {
   return {
     config: config.ok ? config.config : undefined,
     configProblems: config.ok ? [] : config.problems.map(problem => problem.message),
+    patchFile: host.patchFile(),
     overrides: store.overrides(),
     ...host.contract(),
     storageProblems: store.problems,

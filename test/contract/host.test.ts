@@ -250,6 +250,7 @@ describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
 
     expect((await world.sessions.history(id)).projections.values.title).toBe('Renamed')
     expect(await port('dataFolder')).toBe(join(world.dsh.home, 'data', 'chat-edit'))
+    expect(await port('patchFile')).toBe(join(world.dsh.home, 'profiles', 'web', 'cordis.patch.yml'))
   })
 
   it("lets the user's name follow a switch", async () => {

@@ -38,6 +38,7 @@ it('fills in what is left out, an empty section included, and does not change it
 
 it.each([
   ['editor: { sendkey: enter }', 'editor.sendkey: unknown key; did you mean "sendKey"? Allowed: doubleClick, sendKey'],
+  ['editor.sendKey: enter', 'a dot does not nest keys in YAML. Under config, write editor: { sendKey: "enter" }.'],
   ['sendKey: enter', 'sendKey: unknown key; did you mean "editor.sendKey"?'],
   ['attachments: { images: Keep }', 'attachments.images: found "Keep". Allowed: keep, drop, block'],
   ['archiveOriginal: no', 'archiveOriginal: found "no". Allowed: true, false'],

@@ -133,6 +133,7 @@ it('boots on a bad config, says what is wrong, edits nothing, and still restores
   expect(await pencils(tab)).toEqual([false])
   expect(await world.edit(edited.id, 0, 'three')).toMatchObject({ code: 'editing-off' })
   const settings = await tab.openSettings()
+  await settings.getByRole('alert').getByText(`fixed in ${world.dsh.profile}/cordis.patch.yml:`).waitFor()
   for (const problem of problems) {
     expect(world.dsh.output).toContain(problem)
     expect(await settings.getByRole('alert').textContent()).toContain(problem)

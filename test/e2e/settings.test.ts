@@ -67,6 +67,7 @@ it('stores a switch on the host as an override that wins over the patch, until i
   const first = await world.open(id)
   const settings = await first.openSettings()
   await settings.getByText('editor.sendKey: enter').waitFor()
+  await settings.getByText(`Change it in ${world.dsh.profile}/cordis.patch.yml.`).waitFor()
   await settings.getByText('offers everything that editing needs').waitFor()
 
   await settings.getByRole('switch', { name: 'Archive original' }).click()

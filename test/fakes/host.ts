@@ -88,6 +88,7 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
   return {
     contract: () => ({ line: 'fake', missing: [] }),
     dataFolder: () => join(dsh.home, 'data', 'chat-edit'),
+    patchFile: () => join(dsh.home, 'profiles', 'web', 'cordis.patch.yml'),
 
     async readLog(id) {
       await pass('cut')

@@ -64,7 +64,7 @@ export function SettingsSection(props: SettingsSectionProps): JSX.Element {
           <>
             <Show when={now().configProblems.length > 0}>
               <div class="ce-error" role="alert">
-                {t('configInvalid')}
+                {t('configInvalid', now().patchFile)}
                 <For each={now().configProblems}>{problem => <pre>{problem}</pre>}</For>
               </div>
             </Show>
@@ -75,6 +75,7 @@ export function SettingsSection(props: SettingsSectionProps): JSX.Element {
                 <>
                   <h3>{t('config')}</h3>
                   <pre>{configLines({ ...config(), ...now().overrides }).join('\n')}</pre>
+                  <p class="ce-quiet">{t('configFile', now().patchFile)}</p>
                 </>
               )}
             </Show>

@@ -100,7 +100,9 @@ export const en = {
   unknownPrompt: 'No record of its edit',
   otherArchived: 'Other archived sessions',
   config: 'Config in force',
-  configInvalid: 'Editing is off until this is fixed in cordis.patch.yml:',
+  configInvalid: 'Editing is off until this is fixed in {}:',
+  configFile:
+    'Change it in {}. If a change does not show here, run “dsh-chat-edit check” on that file, then save it again.',
   compatibility: 'Compatibility',
   compatible: 'This DSH offers everything that editing needs (the {} adapter).',
   skippedRecords: 'Stored records that are damaged or from a newer release, and were left untouched: {}',

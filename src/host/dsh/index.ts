@@ -52,6 +52,7 @@ function createHost(ctx: Context): Host {
     ...belongings(ctx, root, line, working.workOf),
     contract: () => ({ line: line().name, missing: [...NEEDS, ...line().needs].filter(path => !offers(root, path)) }),
     dataFolder: () => root.get('dshHomePath')('data', 'chat-edit'),
+    patchFile: () => line().patchFile() ?? 'cordis.patch.yml',
 
     async readLog(id) {
       const found = await line().read(id)

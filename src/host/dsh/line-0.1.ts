@@ -1,4 +1,5 @@
 // DSH 0.1. Its own fork cannot cut before the first turn or inside one, so the branch is created directly.
+import { fileURLToPath } from 'node:url'
 import { randomUUID } from 'node:crypto'
 import { endsStep, type Log, type ModelChoice } from '../../core/log/log.ts'
 import { hasSchedule } from '../../core/log/queue.ts'
@@ -77,6 +78,8 @@ export function line01(root: Context01): Line {
 
   return {
     name: '0.1',
+    // DSH resolves plugins from the profile's folder.
+    patchFile: () => root.baseUrl && fileURLToPath(new URL('cordis.patch.yml', root.baseUrl)),
     services: ['apiProxy', 'sessionPersistence'],
     needs: [
       'apiProxy.sessions.models',

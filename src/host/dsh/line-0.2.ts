@@ -23,6 +23,7 @@ interface DshError extends Error {
 }
 
 interface Services02 {
+  profileContext: { patchPath: string } | undefined
   sessionController: {
     fork(request: { sessionId: string; atSeq: number }): Promise<{ sessionId: string }>
     list(request: object, signal: AbortSignal): Promise<SessionList>
@@ -92,6 +93,7 @@ export function line02(root: Context02): Line {
 
   return {
     name: '0.2',
+    patchFile: () => root.get('profileContext')?.patchPath,
     services: ['sessionController', 'sessionQuery'],
     needs: [
       'sessionController.fork',

@@ -23,6 +23,7 @@ export interface Line extends Pick<Host, OwnCalls> {
   /** Dotted paths of the functions that it calls. */
   needs: readonly string[]
   read(sessionId: string): Promise<{ header: SessionHeader; events: Log; inherited: number } | undefined>
+  patchFile(): string | undefined
   list(): Promise<SessionList>
   models(sessionId: string): Promise<{ current: ModelChoice; groups: ModelGroup[] }>
   /** Makes the branch and gives it its settings. Its inbox holds no inherited message. */

@@ -97,6 +97,8 @@ export interface Host extends Belongings {
   contract(): { line: string; missing: string[] }
   /** The plugin's own folder in DSH's home. It may not exist yet. */
   dataFolder(): string
+  /** The path of the running profile's own patch file, or its bare name if DSH does not tell. */
+  patchFile(): string
 
   /** Wakes nothing. Undefined if there is no such session. */
   readLog(sessionId: string): Promise<SessionLog | undefined>

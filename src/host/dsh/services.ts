@@ -17,6 +17,8 @@ export interface Context<MoreServices = object, MoreEvents = object> {
   inject(services: readonly string[], apply: (scope: Context) => unknown): unknown
   effect(start: () => unknown): unknown
   provide(name: string, value: unknown): unknown
+  /** Read on DSH 0.1 only. */
+  baseUrl?: string
 }
 
 export interface SessionHeader {

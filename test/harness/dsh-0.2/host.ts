@@ -31,6 +31,8 @@ export function apply(ctx) {
     settings,
     services: {
       ...sessions,
+      // apps/cli/src/profile-boot.ts, 3a39e013.
+      profileContext: { patchPath: root.dshHomePath('profiles', 'web', 'cordis.patch.yml') },
       workspaceRegistry: archive.registry,
       attachments: files.store,
       // jobs/jobs/src/index.ts, 3a39e013: a caller and an owner are session ids, not agents.
