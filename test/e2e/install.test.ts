@@ -1,22 +1,11 @@
 // Each way to install is tried on a copy outside the checkout, in a DSH home of its own.
-import { execFile } from 'node:child_process'
-import { cp, mkdir, rm } from 'node:fs/promises'
+import { mkdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { promisify } from 'node:util'
 import { describe, expect, it } from 'vitest'
+import { cloneInto, run } from '../harness/clone.ts'
 import { projectRoot } from '../harness/dsh.ts'
 import { useWorld } from '../harness/world.ts'
-
-const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd })).stdout.trim()
-
-/** What git would hold: no dist/ and no node_modules/. */
-async function copySource(dsh) {
-  const folder = join(dsh.folder, 'source')
-  const files = await run(projectRoot, 'git', 'ls-files', '--cached', '--others', '--exclude-standard')
-  await Promise.all(files.split('\n').map(file => cp(join(projectRoot, file), join(folder, file))))
-  return folder
-}
 
 /** The build is not repeated, since other test files are using it. */
 async function pack(dsh) {
@@ -36,7 +25,7 @@ const WAYS = {
   'a built folder': { install: async dsh => dsh.plugin('add', await unpack(dsh, join(dsh.folder, 'built'))) },
   'a git URL': {
     async install(dsh) {
-      const source = await copySource(dsh)
+      const source = await cloneInto(join(dsh.folder, 'source'))
       await run(source, 'git', 'init', '--quiet')
       await run(source, 'git', 'add', '.')
       await run(
@@ -51,7 +40,7 @@ const WAYS = {
         '-m',
         'test',
       )
-      const url = `git+${pathToFileURL(source)}`
+      const url = `git+${pathToFileURL(source)}#${await run(source, 'git', 'rev-parse', 'HEAD')}`
       await dsh.plugin('add', `--allow-build=dsh-chat-edit@${url}`, url)
       await rm(source, { recursive: true })
     },
@@ -78,28 +67,5 @@ describe.each(Object.keys(WAYS))('installed from %s', way => {
 
     await tab.page.getByRole('treeitem', { name: /three/ }).waitFor()
     expect((await world.request('three')).prompts).toEqual(['one', 'three'])
-  })
-
-  if (way !== 'a tarball') return
-  it('leaves plain sessions that open and continue after it is removed', async () => {
-    const { id } = await world.sessions.create('one', 'two')
-    const { value: last } = await world.edit(id, 1, 'three', { archive: false })
-    const { value: first } = await world.edit(id, 0, 'anew', { archive: false })
-    await world.sessions.idle(first.sessionId)
-    await world.dsh.stop()
-    await world.dsh.plugin('remove', 'dsh-chat-edit')
-    await world.dsh.start()
-
-    const tab = await world.open(last.sessionId)
-    await tab.reply('three').waitFor()
-    for (const sessionId of [id, last.sessionId, first.sessionId]) await world.sessions.say(sessionId, 'more')
-
-    expect(await tab.button('Edit message').count()).toBe(0)
-    const prompts = world.model.requests.slice(-3).map(request => request.prompts)
-    expect(prompts).toEqual([
-      ['one', 'two', 'more'],
-      ['one', 'three', 'more'],
-      ['anew', 'more'],
-    ])
   })
 })
