@@ -6,6 +6,9 @@ export const PREFERENCE_KEYS = ['archiveOriginal', 'stopActivity'] as const
 
 export type PreferenceKey = (typeof PREFERENCE_KEYS)[number]
 
+/** A feature that some DSH cannot support. Its absence takes nothing else with it. */
+export type Gap = 'jobs' | 'subagents' | 'ratings' | 'unloading'
+
 export interface Status {
   /** Absent while the config is invalid. */
   config?: Config
@@ -18,6 +21,7 @@ export interface Status {
   line: string
   /** What the plugin needs and this DSH lacks. */
   missing: string[]
+  gaps: Gap[]
   /** Why versions cannot be saved. */
   storageProblems: string[]
   /** Stored records that could not be read, and were left as they are. */

@@ -4,6 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { TEXT_MODEL } from '../harness/dsh.ts'
+import { agentsAtWork, isAlive } from '../harness/agents.ts'
 import { BLUE, GREEN, RED } from '../harness/images.ts'
 import { useStandIn } from './stand-in.ts'
 
@@ -340,4 +341,16 @@ describe('the endpoint', () => {
     const request = { method: 'POST', headers: { 'content-type': type }, body }
     expect((await fetch(new URL('/api/chat-edit/status', world.dsh.url), request)).status).toBe(status)
   })
+})
+
+it('names and stops the job of a kept turn where it cannot be handed over, and Settings says why', async () => {
+  await dsh02('set', { missing: ['jobs.store'] })
+  const { id, pid } = await agentsAtWork(world).conversationWithJob()
+  expect((await world.plan(id, 1)).work).toMatchObject([{ kind: 'job' }])
+
+  const version = await world.editAndArrive(id, 1, 'changed')
+
+  expect(isAlive(pid)).toBe(false)
+  const settings = await (await world.open(version.id)).openSettings()
+  for (const gap of ['cannot hand them over', 'Ratings are not copied']) await settings.getByText(gap).waitFor()
 })

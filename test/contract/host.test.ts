@@ -35,7 +35,8 @@ describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
     port('branch', sessionId, (await world.sessions.typed(sessionId))[index].seq, settings)
 
   it('is the one chosen, and finds all that it needs', async () => {
-    expect(await port('contract')).toEqual({ line, missing: [] })
+    const gaps = line === '0.2' ? ['subagents', 'ratings', 'unloading'] : []
+    expect(await port('contract')).toEqual({ line, missing: [], gaps })
   })
 
   it('reads a whole log, lists the session, and has no log for a session that does not exist', async () => {

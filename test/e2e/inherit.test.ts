@@ -17,7 +17,9 @@ it('names the job that will stop, keeps the other, and shows the note in the ver
   await tab.button('2 background jobs running').waitFor()
 
   await tab.openEditor(1)
-  await tab.editor.getByText('Replaces 2 turns. Running work will stop. That includes the job “sleep 600 # <b>tests</b>”.').waitFor()
+  await tab.editor
+    .getByText('Replaces 2 turns. Running work will stop. That includes the job “sleep 600 # <b>tests</b>”.')
+    .waitFor()
   await tab.textbox.fill('changed')
   await tab.textbox.press('Enter')
   await tab.reply('changed').waitFor()
@@ -30,6 +32,22 @@ it('names the job that will stop, keeps the other, and shows the note in the ver
   await tab.composer.press('Enter')
   await tab.page.getByText('What differs from this version’s history').click()
   await tab.page.getByText('These background jobs have ended').waitFor()
+})
+
+it('keeps Send in sight on a phone when a long line arrives', async () => {
+  const { id } = await conversationWithJob()
+  await world.sessions.say(id, inBackground(`sleep 600 # ${'W'.repeat(60)}`))
+  const tab = await world.open(id, { viewport: { width: 360, height: 740 } })
+  await tab.message(1).evaluate(row => row.scrollIntoView({ block: 'end' }))
+  const answer = await tab.delay('plan')
+  await tab.openEditor(1)
+
+  answer()
+
+  const line = tab.editor.getByText('That includes the job')
+  expect(await line.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0)
+  const [send, composer] = [await tab.button('Send', tab.editor).boundingBox(), await tab.composer.boundingBox()]
+  expect(send.y + send.height).toBeLessThan(composer.y)
 })
 
 it('turns the Plan chip off when the plan of an edited `/plan <text>` is approved', async () => {
@@ -53,7 +71,12 @@ it('withdraws an open approval with its turn, and asks again for what was allowe
   const { id, path } = await world.sessions.create()
   await world.sessions.command(id, '/permission read-only')
   const write = name =>
-    call('write', { file_path: name, content: 'text', sandbox_permissions: 'workspace-write', justification: `For ${name}.` })
+    call('write', {
+      file_path: name,
+      content: 'text',
+      sandbox_permissions: 'workspace-write',
+      justification: `For ${name}.`,
+    })
   const tab = await world.open(id)
   await world.sessions.prompt(id, write('first'))
   await tab.button('Allow once').click()
@@ -84,7 +107,10 @@ it('says what undoing a compaction costs, also on Retry', async () => {
 it('goes back to an unloaded version in every tab, with its title and the draft that was left there', async () => {
   const elsewhere = await world.sessions.create('elsewhere')
   const conversation = await world.sessions.create('one')
-  for (const [{ id }, title] of [[elsewhere, 'Elsewhere'], [conversation, 'Much edited']])
+  for (const [{ id }, title] of [
+    [elsewhere, 'Elsewhere'],
+    [conversation, 'Much edited'],
+  ])
     await world.dsh.api('session.rename', { sessionId: id, title })
   const versions = [conversation.id, (await world.editAndArrive(conversation.id, 0, 'v2')).id]
   const [here, away] = [await world.open(versions[1]), await world.open(versions[1])]
@@ -93,14 +119,18 @@ it('goes back to an unloaded version in every tab, with its title and the draft 
   await away.page.getByRole('treeitem', { name: /Elsewhere/ }).click()
   for (const text of ['v3', 'v4', 'v5']) versions.push((await world.editAndArrive(versions.at(-1), 0, text)).id)
   await here.reply('v5').waitFor()
-  const loadings = async () => (await world.sessions.events(versions[1])).filter(({ type }) => type === 'session/end-seed').length
+  const loadings = async () =>
+    (await world.sessions.events(versions[1])).filter(({ type }) => type === 'session/end-seed').length
   const before = await loadings()
 
   for (const text of ['v4', 'v3', 'v2']) {
     await here.button('Previous version').click()
     await here.reply(text).waitFor()
   }
-  await here.page.getByRole('treeitem', { name: /Much edited/ }).first().waitFor()
+  await here.page
+    .getByRole('treeitem', { name: /Much edited/ })
+    .first()
+    .waitFor()
   await expect.poll(() => away.page.getByRole('treeitem', { name: /Much edited/ }).count()).toBe(1)
   await away.page.getByRole('treeitem', { name: /Much edited/ }).click()
   await expect.poll(() => away.composer.inputValue()).toBe('unsent')

@@ -86,7 +86,7 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
   }
 
   return {
-    contract: () => ({ line: 'fake', missing: [] }),
+    contract: () => ({ line: 'fake', missing: [], gaps: [] }),
     dataFolder: () => join(dsh.home, 'data', 'chat-edit'),
     patchFile: () => join(dsh.home, 'profiles', 'web', 'cordis.patch.yml'),
 

@@ -71,6 +71,10 @@ export function Editor(props: EditorProps): JSX.Element {
     }),
   )
 
+  // The line comes after the editor has opened, and on a phone it can push Send under the composer.
+  const hasLine = createMemo(() => Boolean(props.consequences))
+  createEffect(() => hasLine() && textarea?.matches(':focus') && textarea.form?.scrollIntoView({ block: 'nearest' }))
+
   function change(part: Changes): void {
     setProblem(undefined)
     props.onChange(part)

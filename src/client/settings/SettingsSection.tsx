@@ -86,6 +86,7 @@ export function SettingsSection(props: SettingsSectionProps): JSX.Element {
       <For each={problems()} fallback={status() && <p class="ce-quiet">{t('compatible', status()?.line)}</p>}>
         {problem => <p class="ce-error">{t('editing-off', problem)}</p>}
       </For>
+      <For each={status()?.gaps}>{gap => <p class="ce-quiet">{t(`gap-${gap}`)}</p>}</For>
       <Show when={status()?.skippedRecords}>{count => <p class="ce-quiet">{t('skippedRecords', count())}</p>}</Show>
     </section>
   )

@@ -105,5 +105,11 @@ export const en = {
     'Change it in {}. If a change does not show here, run “dsh-chat-edit check” on that file, then save it again.',
   compatibility: 'Compatibility',
   compatible: 'This DSH offers everything that editing needs (the {} adapter).',
+  'gap-jobs': 'An edit stops the background jobs of earlier turns too, since this DSH cannot hand them over.',
+  'gap-subagents':
+    'A new version cannot reach the sub-agents of earlier turns, since this DSH ties them to the original.',
+  'gap-ratings': 'Ratings are not copied to a new version, since each would make this DSH upload the conversation.',
+  'gap-unloading':
+    'Archived versions stay in memory until DSH restarts, since this DSH has no safe way to unload them.',
   skippedRecords: 'Stored records that are damaged or from a newer release, and were left untouched: {}',
 }

@@ -132,5 +132,9 @@ export const zh: typeof en = {
   configFile: '请在 {} 中修改。如果修改没有显示在这里，请用“dsh-chat-edit check”检查该文件，然后再保存一次。',
   compatibility: '兼容性',
   compatible: '此 DSH 提供了编辑所需的全部能力（{} 适配器）。',
+  'gap-jobs': '此 DSH 无法移交后台任务，因此编辑也会停止之前轮次的后台任务。',
+  'gap-subagents': '此 DSH 把子智能体绑定在原版本上，因此新版本无法联系之前轮次的子智能体。',
+  'gap-ratings': '每条评价都会让此 DSH 上传整个对话，因此评价不会复制到新版本。',
+  'gap-unloading': '此 DSH 没有安全的卸载方式，因此已归档的版本会留在内存中，直到 DSH 重启。',
   skippedRecords: '已损坏或来自更新版本、未作改动的存储记录：{}',
 }

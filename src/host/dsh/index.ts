@@ -6,6 +6,7 @@ import { attachments } from './attachments.ts'
 import { createBranch } from './branch.ts'
 import { endpoint } from './endpoint.ts'
 import { belongings } from './inherit/belongings.ts'
+import { canHandOverJobs } from './inherit/jobs.ts'
 import { line01, type Context01 } from './line-0.1.ts'
 import { line02, type Context02 } from './line-0.2.ts'
 import { workspaceOf, type Line } from './line.ts'
@@ -50,7 +51,11 @@ function createHost(ctx: Context): Host {
     ...models(root, line),
     ...attachments(root),
     ...belongings(ctx, root, line, working.workOf),
-    contract: () => ({ line: line().name, missing: [...NEEDS, ...line().needs].filter(path => !offers(root, path)) }),
+    contract: () => ({
+      line: line().name,
+      missing: [...NEEDS, ...line().needs].filter(path => !offers(root, path)),
+      gaps: [...(canHandOverJobs(root) ? [] : ['jobs' as const]), ...line().gaps],
+    }),
     dataFolder: () => root.get('dshHomePath')('data', 'chat-edit'),
     patchFile: () => line().patchFile() ?? 'cordis.patch.yml',
 

@@ -81,6 +81,7 @@ export function line01(root: Context01): Line {
     // DSH resolves plugins from the profile's folder.
     patchFile: () => root.baseUrl && fileURLToPath(new URL('cordis.patch.yml', root.baseUrl)),
     services: ['apiProxy', 'sessionPersistence'],
+    gaps: [],
     needs: [
       'apiProxy.sessions.models',
       'agents.create',

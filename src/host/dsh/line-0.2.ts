@@ -95,6 +95,7 @@ export function line02(root: Context02): Line {
     name: '0.2',
     patchFile: () => root.get('profileContext')?.patchPath,
     services: ['sessionController', 'sessionQuery'],
+    gaps: ['subagents', 'ratings', 'unloading'],
     needs: [
       'sessionController.fork',
       'sessionController.resolveAgent',

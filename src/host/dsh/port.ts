@@ -5,6 +5,7 @@ import type { Attachment, Log, Message, ModelChoice } from '../../core/log/log.t
 import type { Waiting } from '../../core/log/queue.ts'
 import type { AttachmentLimits } from '../../core/policy.ts'
 import type { Change, ModelOption, Obstacle, Work } from '../../core/replies.ts'
+import type { Gap } from '../../core/status.ts'
 
 export interface SessionLog {
   id: string
@@ -94,7 +95,7 @@ export interface Belongings {
 
 export interface Host extends Belongings {
   /** The DSH line in use, and what it lacks. Editing needs `missing` to be empty; restoring does not. */
-  contract(): { line: string; missing: string[] }
+  contract(): { line: string; missing: string[]; gaps: Gap[] }
   /** The plugin's own folder in DSH's home. It may not exist yet. */
   dataFolder(): string
   /** The path of the running profile's own patch file, or its bare name if DSH does not tell. */

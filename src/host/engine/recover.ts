@@ -57,6 +57,7 @@ async function undoBranch(host: Host, { session, source, position, message }: Ne
   if (typedSince.some(({ id }) => !notTheUsers.has(id))) return
   if (!(await host.stop(session, () => {}))) throw new Error(`the branch ${session} did not stop`)
   await host.archive(session)
+  await host.unload(session)
 }
 
 /** Those of the recorded messages that neither ran nor are still in an inbox. One too many is better than one lost. */

@@ -72,6 +72,15 @@ it.each(['reads', 'ratings'])('lets the edit stand and its turn run when passing
   expect(faults.sent('changed')).toEqual([['one', 'changed']])
 })
 
+it('unloads the branch of an edit that failed', async () => {
+  const { id } = await world.sessions.create('one')
+  faults.arm('accept', 'fail')
+
+  await world.edit(id, 0, 'changed')
+
+  expect([world.dsh.sessions.size, world.host.loadedIds()]).toEqual([2, [id]])
+})
+
 it('keeps loaded only the first session, the versions with a row, and two more', async () => {
   const versions = [(await world.sessions.create('one')).id]
   for (const archive of [true, false, true, true, true, true, true])
