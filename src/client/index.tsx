@@ -3,7 +3,7 @@ import { createComputed, createEffect } from 'solid-js'
 import { connect, type Context } from './dsh/index.ts'
 import type { Dsh } from './dsh/port.ts'
 import editorStyles from './editor/editor.css?inline'
-import { MessageActions, MessageBody, TurnActions } from './editor/Message.tsx'
+import { MessageActions, MessageBody } from './editor/Message.tsx'
 import settingsStyles from './settings/settings.css?inline'
 import { SettingsSection } from './settings/SettingsSection.tsx'
 import { briefly } from './state/ask.ts'
@@ -11,8 +11,10 @@ import { createState, type State } from './state/index.ts'
 import { reportUnsaved, savedInBrowser } from './state/saved/browser.ts'
 import { importFormat1 } from './state/saved/format-1.ts'
 import { setLanguage, t } from './text/index.ts'
+import { TurnActions } from './turn/TurnActions.tsx'
 import controlStyles from './ui/controls.css?inline'
 import { NoticeArea } from './ui/NoticeArea.tsx'
+import popupStyles from './ui/popups.css?inline'
 import { Arrows } from './versions/Arrows.tsx'
 import versionStyles from './versions/versions.css?inline'
 import { VersionsTab } from './versions/VersionsTab.tsx'
@@ -26,7 +28,7 @@ export function apply(ctx: Context): void {
     const { ask, notices, settings } = state
 
     createComputed(() => setLanguage(dsh.language()))
-    dsh.addStyle(controlStyles + editorStyles + versionStyles + settingsStyles)
+    dsh.addStyle(controlStyles + popupStyles + editorStyles + versionStyles + settingsStyles)
     dsh.addOverlay(() => <NoticeArea notices={notices} />)
     dsh.addSettings(
       () => t('settings'),
@@ -58,7 +60,7 @@ async function startEditing(dsh: Dsh, state: State): Promise<void> {
       </>
     ),
     MessageBody: ({ row }) => <MessageBody {...{ row, page, settings, editing, sending }} />,
-    TurnActions: ({ sessionId, replyId }) => <TurnActions {...{ sessionId, replyId, editing, sending }} />,
+    TurnActions: ({ turn }) => <TurnActions {...{ turn, editing, sending }} />,
     Versions: ({ sessionId }) => <VersionsTab {...{ sessionId, page, ask, conversation, navigation }} />,
     versionsLabel: () => t('versions'),
   })

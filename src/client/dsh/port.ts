@@ -1,6 +1,6 @@
 // Everything that the browser half needs from DSH. The rest of this folder provides it for each DSH line.
 import type { Accessor, Component } from 'solid-js'
-import type { Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
+import type { MessageRequest, Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
 import type { Result } from '../../core/failure.ts'
 import type { Attachment, Block } from '../../core/log/log.ts'
 import type { MessageClass } from '../../core/policy.ts'
@@ -14,8 +14,17 @@ export interface ShownMessage {
   messageClass: MessageClass
   /** Whether the bubble differs from what was typed, as it does for a session mention. */
   differsFromTyped: boolean
-  /** How the turn that it opens ended. `cutShort`: it failed or was stopped. Undefined if it opens none that is loaded. */
-  turnEnd: 'completed' | 'cutShort' | 'none' | undefined
+  /** `bare`: the turn that it opens ended with nothing to show. Undefined if it opens none that is loaded. */
+  turnEnd: 'shown' | 'bare' | 'none' | undefined
+}
+
+/** A turn that has ended. */
+export interface ShownTurn {
+  sessionId: string
+  /** Its first typed message. A turn that a goal or a job began has none. */
+  prompt: MessageRequest | undefined
+  /** Its last reply with text. */
+  replyId: string | undefined
 }
 
 /** The bubble, the editor in its place, or the bubble with new content and no turns after it. */
@@ -42,7 +51,7 @@ export interface ChatSurfaces {
   MessageActions: Component<{ row: MessageRow }>
   /** Under the official row, or in its place. */
   MessageBody: Component<{ row: MessageRow }>
-  TurnActions: Component<{ sessionId: string; replyId: string }>
+  TurnActions: Component<{ turn: ShownTurn }>
   Versions: Component<{ sessionId: string }>
   versionsLabel: Accessor<string>
 }

@@ -2,16 +2,25 @@
 import type { Block } from '../../core/log/log.ts'
 import type { ClickedWord, ShownMessage } from './port.ts'
 
+export interface TurnLocation {
+  turn: number
+  /** Absent while that part of the history is not loaded. */
+  start?: object
+  end?: object
+  steps?: { data: { get(key: 'assistant-step'): { finalNode?: { messageId?: string } } | undefined } }[]
+}
+
+export const hasOutput = (turn: TurnLocation | undefined): boolean =>
+  turn?.steps?.some(step => step.data.get('assistant-step')?.finalNode) ?? true
+
 interface RowNode {
   id: string
   kind: string
   data: { seq: number; content: Block[]; referenceLabels?: string[] }
-  location?: { step?: { step: number }; turn?: { turn: number; end?: { data: { reason: { kind: string } } } } }
+  location?: { step?: { step: number }; turn?: TurnLocation }
 }
 
 export type RowProps = { sessionId: string; node: RowNode }
-
-const CUT_SHORT = ['error', 'aborted', 'interrupted', 'blocked']
 
 export function missingProps({ node, sessionId }: Partial<RowProps>): string | undefined {
   const checks = {
@@ -28,8 +37,7 @@ export function toMessage({ id, kind, data, location }: RowNode): ShownMessage {
   const steering = location?.step ? location.step.step > 1 : kind === 'steering'
   // The first loaded message has no turn if that turn's start is not loaded.
   const opensTurn = !steering && location?.turn !== undefined
-  const ending = location?.turn?.end?.data.reason.kind
-  const turnEnd = ending === undefined ? 'none' : CUT_SHORT.includes(ending) ? 'cutShort' : 'completed'
+  const turnEnd = !location?.turn?.end ? 'none' : hasOutput(location.turn) ? 'shown' : 'bare'
   return {
     id,
     seq: data.seq,

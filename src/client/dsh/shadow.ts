@@ -1,4 +1,4 @@
-// Puts the shell in front of whatever renders one kind of user row, and keeps it there.
+// Puts the shell in front of whatever renders one kind of row, and keeps it there.
 import type { SlotComponent, SlotEntry, Slots } from './services.ts'
 
 export const NODE_SLOT = 'conversation.chat.node'

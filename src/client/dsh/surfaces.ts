@@ -6,6 +6,7 @@ import type { ChatSurfaces } from './port.ts'
 import type { Slots } from './services.ts'
 import { ROW_KINDS, shadow } from './shadow.ts'
 import { createShell, type ShellOptions } from './shell.ts'
+import { createTurnEnd, TURN_END_KIND } from './turn-end.ts'
 
 export const PRESENCE_SLOT = 'conversation.session.header.actions'
 
@@ -36,12 +37,7 @@ export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: 
     return createElement('span', { hidden: true, 'data-chat-edit-presence': '' })
   }
 
-  const TurnActions = ({ sessionId, messageId }: { sessionId: string; messageId: string }): ReactElement =>
-    createElement(Island, {
-      key: messageId,
-      onCrash,
-      content: () => createComponent(surfaces.TurnActions, { sessionId, replyId: messageId }),
-    })
+  const turnEnd = createTurnEnd(surfaces, onCrash)
 
   const Versions = ({ sessionId }: { sessionId: string }): ReactElement =>
     createElement(Island, { key: sessionId, onCrash, content: () => createComponent(surfaces.Versions, { sessionId }) })
@@ -60,7 +56,8 @@ export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: 
         onCleanup(untrack(() => addToList(slots, 'conversation.view', { label }, own(Versions))))
       })
     })
-    registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(TurnActions)))
+    registrations.push(shadow(slots, TURN_END_KIND, Shadowed => own(turnEnd.wrap(Shadowed))))
+    registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(turnEnd.InSlot)))
     registrations.push(slots.onEntryError((_slot, entry, error) => ours.has(entry.component) && onCrash(error)))
     registrations.push(watchHandlers(onCrash))
   } catch (error) {

@@ -1,10 +1,11 @@
-// What the plugin adds to a user row and to the end of a turn.
+// What the plugin adds to a user row.
 import { createEffect, createMemo, on, Show, type JSX } from 'solid-js'
 import { editContent, textOf } from '../../core/log/content.ts'
 import type { MessageRow } from '../dsh/port.ts'
 import { keptOf } from '../state/changes.ts'
 import type { State } from '../state/index.ts'
 import { t } from '../text/index.ts'
+import { TurnActions } from '../turn/TurnActions.tsx'
 import { IconButton } from '../ui/controls.tsx'
 import { MessageEditor } from './MessageEditor.tsx'
 
@@ -21,8 +22,8 @@ export function MessageActions(props: RowProps): JSX.Element {
   const editable = createMemo(() => editing.allows(sessionId, message()))
   const busy = (): boolean => sending.in(sessionId) !== undefined
   // A turn has no end while it runs, nor if it was stopped very early.
-  const needsRetry = (): boolean =>
-    message().turnEnd === 'cutShort' || (message().turnEnd === 'none' && !page.isRunning(sessionId))
+  const endsTurn = (): boolean =>
+    message().turnEnd === 'bare' || (message().turnEnd === 'none' && !page.isRunning(sessionId))
 
   row.onDoubleClick(select => {
     if (editable() && !busy() && settings.status()?.config?.editor.doubleClick)
@@ -39,12 +40,11 @@ export function MessageActions(props: RowProps): JSX.Element {
         disabled={busy()}
         onClick={() => editing.open(sessionId, message().id)}
       />
-      <Show when={needsRetry()}>
-        <IconButton
-          icon="retry"
-          label={t('retry')}
-          disabled={busy()}
-          onClick={() => editing.retry({ sessionId, seq: message().seq })}
+      <Show when={endsTurn()}>
+        <TurnActions
+          {...{ editing, sending }}
+          turn={{ sessionId, prompt: { sessionId, messageId: message().id }, replyId: undefined }}
+          isBesideMessage
         />
       </Show>
     </Show>
@@ -94,22 +94,5 @@ export function MessageBody(props: RowProps): JSX.Element {
         </div>
       </Show>
     </>
-  )
-}
-
-interface TurnProps extends Pick<State, 'editing' | 'sending'> {
-  sessionId: string
-  replyId: string
-}
-
-export function TurnActions(props: TurnProps): JSX.Element {
-  const { sessionId, replyId, editing, sending } = props
-  const turn = { sessionId, replyId }
-  const busy = (): boolean => sending.in(sessionId) !== undefined
-  return (
-    <Show when={editing.allows(sessionId)}>
-      <IconButton icon="pencil" label={t('editTurn')} disabled={busy()} onClick={() => editing.editTurn(turn)} />
-      <IconButton icon="retry" label={t('retry')} disabled={busy()} onClick={() => editing.retry(turn)} />
-    </Show>
   )
 }

@@ -3,6 +3,7 @@ import { batch, createEffect, createSignal, on, untrack, type Accessor } from 's
 import type { MessageRequest } from '../../core/endpoints.ts'
 import type { Failure, Result } from '../../core/failure.ts'
 import { isAttachment } from '../../core/log/content.ts'
+import type { ModelChoice } from '../../core/log/log.ts'
 import { whyNotEditable } from '../../core/policy.ts'
 import type { EditPlan } from '../../core/replies.ts'
 import { stopsWork, whyEditingIsOff } from '../../core/status.ts'
@@ -43,7 +44,8 @@ export interface Editing {
   plan(request: MessageRequest): Promise<Result<EditPlan>>
   /** Opens the editor of a message that may be far above, or not loaded. */
   editTurn(request: MessageRequest): void
-  retry(request: MessageRequest): void
+  /** By default with the composer's model. */
+  retry(request: MessageRequest, model?: ModelChoice): void
 }
 
 interface Needs {
@@ -164,14 +166,17 @@ export function createEditing(needs: Needs): Editing {
 
     editTurn: request => withPlan(request, ({ id }) => bringUp({ sessionId: request.sessionId, messageId: id })),
 
-    retry: request =>
+    retry: (request, model) =>
       withPlan(request, message => {
         const { sessionId } = request
         const { id, work, status, attachments, leftBehind, tokensResent } = message
         const costs = leftBehind.length > 0 || tokensResent !== undefined
         const needsALook = (work.length > 0 && stopsWork(status)) || dropsAny(status, attachments) || costs
-        if (needsALook && !sending.in(sessionId)) return bringUp({ sessionId, messageId: id })
-        return send({ sessionId, message, draft: drafts.blank(sessionId, id), shown: [] })
+        const blank = drafts.blank(sessionId, id)
+        if (!needsALook || sending.in(sessionId))
+          return send({ sessionId, message, draft: { ...blank, changes: { model } }, shown: [] })
+        const draft = drafts.of(sessionId, id) ?? blank
+        return bringUp({ sessionId, messageId: id, draft: model && drafts.revise(draft, { ...draft.changes, model }) })
       }),
   }
 }

@@ -8,10 +8,16 @@ const ICONS = {
   next: 'M6 3.5 10.5 8 6 12.5',
   close: 'M4 4l8 8M12 4l-8 8',
   add: 'M8 2.5v11M2.5 8h11',
+  more: 'M2.6 8a.5.5 0 1 0 0-.01M7.5 8a.5.5 0 1 0 0-.01M12.4 8a.5.5 0 1 0 0-.01',
   send: 'M8 14V2M3 7l5-5 5 5',
 }
 
-export function Icon(props: { name: keyof typeof ICONS }): JSX.Element {
+export type IconName = keyof typeof ICONS
+
+/** Gives what is drawn in a portal the plugin's styles, and has its errors watched. */
+export const ownPortal = (portal: HTMLOrSVGElement): void => void (portal.dataset.chatEdit = '')
+
+export function Icon(props: { name: IconName }): JSX.Element {
   return (
     <svg class="ce-icon" viewBox="0 0 16 16" aria-hidden="true">
       <path d={ICONS[props.name]} />
@@ -20,7 +26,7 @@ export function Icon(props: { name: keyof typeof ICONS }): JSX.Element {
 }
 
 export interface IconButtonProps {
-  icon: keyof typeof ICONS
+  icon: IconName
   label: string
   class?: string
   /** No tooltip. */
