@@ -2,6 +2,7 @@
 import { createElement } from 'react'
 import { catchError, createComponent, createRoot, createSignal, getOwner, onCleanup, runWithOwner } from 'solid-js'
 import { reasonOf } from '../../core/failure.ts'
+import { createCompletion } from './completion.ts'
 import { blockComposer, createComposers } from './composer.ts'
 import { createConnection } from './connection.ts'
 import { findMissing, SERVICES } from './contract.ts'
@@ -125,6 +126,7 @@ function createDsh(ctx: Context): Dsh {
     watch,
     language: follow(ctx.get('locale'), locale => locale.active),
     composer: composers.of,
+    suggest: createCompletion(ctx),
 
     blockComposer() {
       unblockComposer = blockComposer()

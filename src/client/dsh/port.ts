@@ -76,6 +76,24 @@ export interface Composer {
   addImages(files: File[]): boolean
 }
 
+/** An `@file`, `@session` or `/skill` that is being typed. */
+export interface Mention {
+  trigger: string
+  query: string
+  quoted: boolean
+  isLeading: boolean
+  start: number
+  end: number
+}
+
+export interface Suggestion {
+  label: string
+  description?: string
+  section?: string
+  /** The text that takes the mention's place. `opens` goes into a folder, where that differs from picking it. */
+  accept(opens: boolean): string | undefined
+}
+
 /** What the state needs: all but drawing. Listeners end with the plugin. */
 export interface Page {
   /** Asks the host half, once. It never rejects: no answer is the failure `unreachable`. */
@@ -119,6 +137,8 @@ export interface Page {
   composer(sessionId: string): Composer
   /** Until the result is called. */
   blockComposer(): () => void
+  /** What the composer's menu would offer. It never rejects. */
+  suggest(sessionId: string, mention: Mention, signal: AbortSignal): Promise<Suggestion[]>
   /** Both give undefined for an image that DSH cannot read. */
   imageUrl(sessionId: string, image: Attachment): Promise<string | undefined>
   readImage(sessionId: string, image: Attachment): Promise<File | undefined>

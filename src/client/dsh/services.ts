@@ -64,6 +64,33 @@ export interface Slots {
 
 export type RpcResult = { ok: true; value: unknown } | { ok: false; error: { message: string } }
 
+export interface Candidate {
+  name: string
+  label?: string
+  description?: string
+  section?: string
+  /** A folder, which DSH 0.2 can go into as well as mention. */
+  drill?: boolean
+}
+
+type OfSession = { sessionId: string }
+type PickOutcome = { text: string } | { insert: { clipboardText: string } } | 'handled' | undefined
+
+/** Something that offers entries to the composer's menu. */
+export interface TriggerSource {
+  trigger: string
+  name: string
+  order?: number
+  showGroupTitle?: boolean
+  candidates(
+    session: OfSession,
+    request: { query: string; position: string; [more: string]: unknown },
+  ): Promise<Candidate[]>
+  onPick(pick: { session: OfSession; span?: object; [more: string]: unknown }): PickOutcome
+  /** Asked before a line that starts with the trigger is sent. */
+  matchEnter?(session: OfSession, line: string): Promise<PickOutcome>
+}
+
 /** On every line. */
 export interface Services<Session = { getSnapshot(): Paging }, Composer = Input<object>> {
   slots: Slots
@@ -73,6 +100,7 @@ export interface Services<Session = { getSnapshot(): Paging }, Composer = Input<
   /** Host events that DSH forwards to every tab. */
   remote: { $on(event: string, listener: (payload: { requestId: string; conversation?: string }) => void): () => void }
   workspaces: { list: Store<WorkspaceList> }
+  inputTriggers: { live?: { sources: TriggerSource[] }; registerSource(source: TriggerSource): () => void } | undefined
   sessions: {
     list: Store<{ ids: string[]; byId: Record<string, SessionRow | undefined> }>
     binding(sessionId: string): Binding<Session> | undefined

@@ -9,7 +9,9 @@ import { explain, t } from '../text/index.ts'
 import { Alert, IconButton } from '../ui/controls.tsx'
 import { Attachments } from './Attachments.tsx'
 import { initialSelection, isComposing, isSendKey, onClickOutside, onFileDrop } from './behaviours.ts'
+import { createCompletion } from './completion.ts'
 import { acceptedTypes, describeRefusals, readPicked, whyNotAdded, type Refusal } from './picked-files.ts'
+import { Suggestions } from './Suggestions.tsx'
 
 export interface EditorTarget {
   /** The names of the form and of its text box. */
@@ -20,6 +22,8 @@ export interface EditorTarget {
   text: string | undefined
   /** Absent for something that cannot have any. */
   attachments?: Attachment[]
+  /** Whether `@` and `/` bring up suggestions. */
+  takesMentions?: boolean
 }
 
 interface EditorProps {
@@ -49,6 +53,7 @@ export function Editor(props: EditorProps): JSX.Element {
   let picker: HTMLInputElement | undefined
   /** Files are added in order, and a submit waits for them. */
   let adding: Promise<boolean> | undefined
+  const completion = createCompletion(props.page, props.target.sessionId, () => textarea)
 
   const isReady = createMemo(() => props.target.text !== undefined)
   // A textarea turns every line break into \n. That alone is no change.
@@ -114,9 +119,11 @@ export function Editor(props: EditorProps): JSX.Element {
   function onKeyDown(event: KeyboardEvent): void {
     const closes = event.key === 'Escape' && !isComposing(event)
     const submits = event.target === textarea && isSendKey(event, props.status?.config?.editor.sendKey)
-    if (!closes && !submits) return
+    const completes = event.target === textarea && completion.takeKey(event, () => submits && submit())
+    if (!closes && !submits && !completes) return
     event.preventDefault()
     event.stopPropagation()
+    if (completes) return
     if (closes) props.onClose(true)
     // A held Enter on the pencil would otherwise open the editor and send it.
     else if (!event.repeat) submit()
@@ -163,8 +170,18 @@ export function Editor(props: EditorProps): JSX.Element {
         dir="auto"
         rows="3"
         readOnly={!isReady()}
-        onInput={({ currentTarget: { value } }) => change({ text: value === original() ? undefined : value })}
+        aria-autocomplete={props.target.takesMentions ? 'list' : undefined}
+        aria-controls={completion.highlight.optionId() && completion.highlight.listId}
+        aria-activedescendant={completion.highlight.optionId()}
+        onInput={({ currentTarget: { value } }) => {
+          change({ text: value === original() ? undefined : value })
+          if (props.target.takesMentions) completion.update()
+        }}
+        onKeyUp={completion.followCaret}
+        onClick={completion.followCaret}
+        onBlur={completion.close}
       />
+      <Suggestions completion={completion} anchor={textarea?.form ?? undefined} />
       <p class="ce-quiet" aria-live="polite">
         {props.consequences}
       </p>

@@ -33,7 +33,13 @@ export function MessageEditor(props: MessageEditorProps): JSX.Element {
     <Editor
       page={props.page}
       status={settings.status()}
-      target={{ labels: { form: t('editor'), text: t('editedMessage') }, sessionId, text: text(), attachments }}
+      target={{
+        labels: { form: t('editor'), text: t('editedMessage') },
+        sessionId,
+        text: text(),
+        attachments,
+        takesMentions: true,
+      }}
       value={changes()}
       select={open.select}
       consequences={planLine(plan(), { stops: stops().length > 0, drops: dropsAny(settings.status(), attachments) })}

@@ -18,6 +18,7 @@ export const en = {
 
   editor: 'Message editor',
   editedMessage: 'Edited message',
+  suggestions: 'Suggestions',
   remove: 'Remove {}',
   image: 'image',
   file: 'file',

@@ -47,6 +47,7 @@ export const zh: typeof en = {
 
   editor: '消息编辑器',
   editedMessage: '编辑后的消息',
+  suggestions: '建议',
   remove: '移除 {}',
   image: '图片',
   file: '文件',
