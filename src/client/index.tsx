@@ -61,7 +61,7 @@ async function startEditing(dsh: Dsh, state: State): Promise<void> {
     ),
     MessageBody: ({ row }) => <MessageBody {...{ row, page, settings, editing, sending }} />,
     TurnActions: ({ turn }) => <TurnActions {...{ turn, editing, sending }} />,
-    Versions: ({ sessionId }) => <VersionsTab {...{ sessionId, page, ask, conversation, navigation }} />,
+    Versions: ({ sessionId }) => <VersionsTab {...{ sessionId, page, ask, conversation, navigation, notices }} />,
     versionsLabel: () => t('versions'),
   })
 }

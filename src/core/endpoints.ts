@@ -1,7 +1,10 @@
 // Everything that the browser can ask the host: each request's schema, and from it the types of both halves.
 import type { Exchange, EditPlan, EditReply, ArchivedSession, Arrival, Conversation, SwitchReply } from './replies.ts'
+import type { Details, ExportedFile, Found, HiddenVersion, ListedMessage } from './replies.ts'
 import { flag, id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from './shape.ts'
+import { MAX_QUERY_LENGTH } from './search.ts'
 import { PREFERENCE_KEYS, type Status } from './status.ts'
+import { MAX_NAME_LENGTH } from './versions/version.ts'
 
 const session = object({ sessionId: id })
 
@@ -43,6 +46,10 @@ const editOptions = {
 }
 export type EditOptions = { [Key in keyof typeof editOptions]?: ValueOf<(typeof editOptions)[Key]> }
 
+/** The session's own transcript, or its whole conversation. */
+const EXPORTS = ['markdown', 'all-markdown', 'all-json'] as const
+export type ExportKind = (typeof EXPORTS)[number]
+
 /** A reply is not checked, so it has only a type. */
 const reply = <Value>(): Shape<Value> => ({})
 
@@ -52,6 +59,22 @@ export const ENDPOINTS = {
   /** The sessions of the conversation that are working. */
   working: { request: session, reply: reply<string[]>() },
   exchange: { request: aboutMessage(object({})), reply: reply<Exchange>() },
+  /** The session's typed messages, newest first. */
+  messages: { request: object({ sessionId: id }, { limit: index }), reply: reply<ListedMessage[]>() },
+  /** What sets each of the conversation's versions apart. */
+  details: { request: session, reply: reply<Details>() },
+  /** With a session, the messages that are versions in its conversation. Without, the sessions of all conversations. */
+  search: {
+    request: object({ query: string({ minLength: 1, maxLength: MAX_QUERY_LENGTH }) }, { sessionId: id }),
+    reply: reply<Found>(),
+  },
+  export: { request: object({ sessionId: id, as: oneOf(EXPORTS) }), reply: reply<ExportedFile>() },
+  /** Names or hides a version of a message. An empty name takes the name away. */
+  label: {
+    request: object({ sessionId: id, messageId: id }, { name: string({ maxLength: MAX_NAME_LENGTH }), hidden: flag }),
+    reply: reply<null>(),
+  },
+  listHidden: { request: object({}), reply: reply<HiddenVersion[]>() },
 
   /** What an edit of the message would do. It changes nothing. */
   plan: { request: aboutMessage(object({})), reply: reply<EditPlan>() },
@@ -82,6 +105,8 @@ export const ENDPOINTS = {
   /** The plugin's own first, newest first, then every other archived session. */
   listArchived: { request: object({}, { limit: index }), reply: reply<ArchivedSession[]>() },
   restore: { request: object({ sessionIds: listOf(id) }), reply: reply<null>() },
+  /** Undoes a restore. The reply has the sessions that had to keep their row. */
+  archive: { request: object({ sessionIds: listOf(id) }), reply: reply<string[]>() },
   /** Without a value, the switch follows the config again. */
   setPreference: { request: object({ key: oneOf(PREFERENCE_KEYS) }, { value: flag }), reply: reply<Status>() },
 }

@@ -7,6 +7,7 @@ export const FAILURE_MESSAGES = {
   'session-unreadable': 'DSH cannot read this version: {}',
   'workspace-missing': 'This conversation’s folder no longer exists: {}',
   'message-not-found': 'There is no message of yours here.',
+  'version-not-found': 'This conversation has no such version.',
   subagent: 'Messages in a sub-agent session cannot be edited.',
   'not-editable': 'The config key {} forbids this edit.',
   empty: 'Type something, or add an attachment.',

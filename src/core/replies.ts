@@ -1,7 +1,9 @@
 // What the host tells the browser.
 import type { Attachment, Block, ModelChoice } from './log/log.ts'
+import type { Answer, Outcome } from './log/prompts.ts'
+import type { Snippet } from './snippet.ts'
 import type { Status } from './status.ts'
-import type { Version } from './versions/version.ts'
+import type { Label, Version } from './versions/version.ts'
 
 /** Sent to every tab, unasked. With no conversation, it is the status that has changed. */
 export interface Change {
@@ -25,6 +27,8 @@ export interface Conversation {
   /** The version that the conversation is at. */
   head: string
   versions: Version[]
+  /** By message id. */
+  labels: Record<string, Label>
   handbacks: Handback[]
   /** Versions that still have a row, and lose it as soon as they can. */
   leaving: string[]
@@ -103,11 +107,53 @@ export interface Arrival {
 }
 
 /** A prompt and what the model answered in the rest of that turn. */
-export interface Exchange {
+export interface Exchange extends Answer {
   prompt: string
   attachments: string[]
-  reply: string
-  toolCalls: number
+}
+
+export interface ListedMessage {
+  id: string
+  /** Its place among the typed messages, from 1. */
+  number: number
+  time: number
+  text: string
+  attachments: string[]
+}
+
+export interface VersionDetails {
+  outcome: Outcome
+  /** Against the message that it replaced. Empty if the text is the same. */
+  changes?: Snippet
+}
+
+/** An answer that is incomplete until `unread` is zero. Asking again reads on. */
+export interface CatchingUp {
+  unread: number
+}
+
+export interface Details extends CatchingUp {
+  byMessage: Record<string, VersionDetails>
+}
+
+export interface Found extends CatchingUp {
+  ids: string[]
+  /** By id, for the newest. */
+  snippets: Record<string, Snippet>
+}
+
+export interface HiddenVersion {
+  /** Its conversation's head. */
+  sessionId: string
+  messageId: string
+  name: string
+  excerpt: string
+  time: number
+}
+
+export interface ExportedFile {
+  name: string
+  content: string
 }
 
 export interface ArchivedOriginal {
@@ -122,4 +168,6 @@ export interface ArchivedOriginal {
 export interface ArchivedSession extends ArchivedOriginal {
   /** False if the plugin knows nothing of it: the user archived it, or the store was lost. */
   isOurs: boolean
+  /** Its conversation's, which has the latest title. */
+  head: string
 }

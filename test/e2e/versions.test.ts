@@ -199,7 +199,8 @@ describe('the Versions tab', () => {
     ])
     expect(await items.first().textContent()).toMatch(/deepseek-v4-flash · .*\d:\d\d/)
 
-    await press('Tab', 'Space', 'Home', 'Space')
+    // Past the search box and Export.
+    await press('Tab', 'Tab', 'Tab', 'Space', 'Home', 'Space')
     const comparison = tab.page.getByRole('region', { name: 'Comparison' })
     await comparison.locator('ins').waitFor()
     expect(await comparison.locator('del, ins').allTextContents()).toEqual([

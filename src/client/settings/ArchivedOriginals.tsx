@@ -3,7 +3,8 @@ import type { ArchivedSession } from '../../core/replies.ts'
 import { createArchive } from '../state/archive.ts'
 import type { State } from '../state/index.ts'
 import { explain, formatDate, t } from '../text/index.ts'
-import { Alert } from '../ui/controls.tsx'
+import { Alert, SearchBox } from '../ui/controls.tsx'
+import { SnippetText } from '../ui/SnippetText.tsx'
 
 export function ArchivedOriginals(props: Pick<State, 'page' | 'ask' | 'notices'>): JSX.Element {
   const { page } = props
@@ -19,10 +20,19 @@ export function ArchivedOriginals(props: Pick<State, 'page' | 'ask' | 'notices'>
   const restore = (session?: ArchivedSession): void =>
     page.watch(archive.restore(session).then(done => done && heading?.focus({ preventScroll: true })))
 
+  const undo = (): void => page.watch(archive.undo().then(() => heading?.focus({ preventScroll: true })))
+
+  /** The focus goes to the row before the new ones, since the button may be gone. */
+  function showMore({ currentTarget }: { currentTarget: HTMLElement }): void {
+    const rows = currentTarget.parentElement?.querySelectorAll<HTMLElement>('[data-archived] button') ?? []
+    rows[rows.length - 1]?.focus({ preventScroll: true })
+    archive.showMore()
+  }
+
   const Row = (row: { session: ArchivedSession; label: string | undefined }): JSX.Element => (
-    <li>
+    <li data-archived>
       <span class="ce-lines">
-        <bdi>{row.label}</bdi>
+        <SnippetText snippet={archive.snippetOf(row.session) ?? [{ kind: 'same', text: row.label ?? '' }]} />
         <span class="ce-quiet">
           {formatDate(row.session.time || (page.session(row.session.sessionId)?.promptedAt ?? 0))}
         </span>
@@ -32,7 +42,8 @@ export function ArchivedOriginals(props: Pick<State, 'page' | 'ask' | 'notices'>
         class="ce-button"
         data-outline
         aria-description={row.label}
-        onClick={() => restore(row.session)}
+        // The second click of a double one would land on the row that has moved up.
+        onClick={event => event.detail > 1 || restore(row.session)}
       >
         {t('restore')}
       </button>
@@ -49,20 +60,27 @@ export function ArchivedOriginals(props: Pick<State, 'page' | 'ask' | 'notices'>
           {t('restoreAll')}
         </button>
       </div>
+      <div class="ce-bar ce-restored">
+        <Show when={archive.ownCount()}>{count => <p class="ce-quiet">{t('wouldRestore', count())}</p>}</Show>
+        <Show when={archive.restored().length}>
+          {count => (
+            <>
+              <p class="ce-quiet">{t('restoredCount', count())}</p>
+              <button type="button" class="ce-button" data-outline onClick={undo}>
+                {t('undo')}
+              </button>
+            </>
+          )}
+        </Show>
+      </div>
       <Alert text={problem()} />
       <Show when={!archive.all()?.length && !problem()}>
         <p class="ce-quiet">{t(archive.all() ? 'noneArchived' : 'loading')}</p>
       </Show>
       <Show when={archive.all()?.length}>
-        <input
-          type="search"
-          class="ce-search"
-          aria-label={t('search')}
-          placeholder={t('search')}
-          onInput={event => archive.search(event.currentTarget.value)}
-        />
-        <Show when={archive.shown().length === 0}>
-          <p class="ce-quiet">{t('noMatch')}</p>
+        <SearchBox label={t('search')} onSearch={archive.search} />
+        <Show when={archive.shown().length === 0 || archive.unread() > 0}>
+          <p class="ce-quiet">{archive.unread() > 0 ? t('stillReading', archive.unread()) : t('noMatch')}</p>
         </Show>
         <For each={[...Map.groupBy(ours(), session => session.conversation).values()]}>
           {group => (
@@ -85,7 +103,7 @@ export function ArchivedOriginals(props: Pick<State, 'page' | 'ask' | 'notices'>
           </details>
         </Show>
         <Show when={archive.hasMore()}>
-          <button type="button" class="ce-button" onClick={archive.showMore}>
+          <button type="button" class="ce-button" onClick={showMore}>
             {t('showMore')}
           </button>
         </Show>

@@ -5,6 +5,7 @@ import type { State } from '../state/index.ts'
 import { explain, t } from '../text/index.ts'
 import { Alert, Switch } from '../ui/controls.tsx'
 import { ArchivedOriginals } from './ArchivedOriginals.tsx'
+import { HiddenVersions } from './HiddenVersions.tsx'
 
 /** Dotted keys, as errors and the manual name them. */
 const configLines = (value: object, prefix: string = ''): string[] =>
@@ -70,6 +71,7 @@ export function SettingsSection(props: SettingsSectionProps): JSX.Element {
             </Show>
             <For each={PREFERENCE_KEYS}>{name => <Preference name={name} status={now()} />}</For>
             <ArchivedOriginals page={page} ask={props.ask} notices={props.notices} />
+            <HiddenVersions page={page} ask={props.ask} notices={props.notices} />
             <Show when={now().config}>
               {config => (
                 <>

@@ -4,6 +4,9 @@ import { createMemo, createResource, createSignal, type Accessor } from 'solid-j
 import type { Failure, Result } from '../../core/failure.ts'
 import type { ArchivedSession } from '../../core/replies.ts'
 import { failureIn, valueIn } from './ask.ts'
+import { fold, hasAll, wordsOf } from '../../core/search.ts'
+import type { Snippet } from '../../core/snippet.ts'
+import { createCatchingUp } from './catching-up.ts'
 import type { State } from './index.ts'
 
 const PAGE = 30
@@ -16,6 +19,16 @@ export interface Archive {
   hasMore: Accessor<boolean>
   problem: Accessor<Failure | undefined>
   titleOf(session: ArchivedSession): string | undefined
+  /** Where the search found it in its prompts. */
+  snippetOf(session: ArchivedSession): Snippet | undefined
+  /** How many sessions the search has yet to read. */
+  unread: Accessor<number>
+  /** How many `restore` would bring back. Undefined while only the first page is known. */
+  ownCount: Accessor<number | undefined>
+  /** Those that the last restore brought back. */
+  restored: Accessor<string[]>
+  /** Archives them again. */
+  undo(): Promise<void>
   search(query: string): void
   showMore(): void
   /** Without a session, all of the plugin's. False if that failed. */
@@ -25,6 +38,7 @@ export interface Archive {
 export function createArchive({ page, ask, notices }: Pick<State, 'page' | 'ask' | 'notices'>): Archive {
   const [query, search] = createSignal('')
   const [limit, setLimit] = createSignal(PAGE)
+  const [restored, setRestored] = createSignal<string[]>([])
   const [restoreProblem, setRestoreProblem] = createSignal<Failure>()
 
   // The first page comes alone. The whole list, which can be megabytes, waits for a search or a wish for more.
@@ -38,26 +52,27 @@ export function createArchive({ page, ask, notices }: Pick<State, 'page' | 'ask'
     page.sessionCount()
     return (all() ?? []).filter(({ sessionId }) => page.session(sessionId))
   })
-  // A rename reaches only later versions, so the newest one names the conversation.
-  const newest = createMemo(
-    () =>
-      new Map(
-        existing()
-          .toReversed()
-          .map(each => [each.conversation, each.sessionId]),
-      ),
+  const titleOf: Archive['titleOf'] = ({ head, sessionId }) => (page.session(head) ?? page.session(sessionId))?.title
+  const searched = createCatchingUp(
+    () => query().trim() || undefined,
+    words => ask('search', { query: words }),
   )
-  const titleOf: Archive['titleOf'] = ({ conversation }) => page.session(newest().get(conversation) ?? '')?.title
   const matches = createMemo(() => {
-    const words = query().toLowerCase().split(/\s+/)
-    return existing().filter(session => {
-      const searched = `${titleOf(session)} ${session.prompt}`.toLowerCase()
-      return words.every(word => searched.includes(word))
-    })
+    // The list changes once for each search: when the host has answered, or cannot.
+    const { question = searched.problem() ? query() : '', value } = searched.latest() ?? {}
+    const [words, found] = [wordsOf(question), new Set(value?.ids)]
+    return existing().filter(
+      session => found.has(session.sessionId) || hasAll(fold(`${titleOf(session)} ${session.prompt}`), words),
+    )
   })
+  const isPartial = (): boolean => all()?.length === extent()
 
-  const restoreEach = (sessions: ArchivedSession[]): Promise<Result<null>> =>
-    ask('restore', { sessionIds: sessions.map(session => session.sessionId) })
+  async function restoreEach(sessions: ArchivedSession[]): Promise<Result<null>> {
+    const sessionIds = sessions.map(session => session.sessionId)
+    const result = await ask('restore', { sessionIds })
+    if (result.ok) setRestored(sessionIds)
+    return result
+  }
 
   async function restoreOurs(): Promise<Result<null>> {
     const whole = await ask('listArchived', {})
@@ -69,9 +84,16 @@ export function createArchive({ page, ask, notices }: Pick<State, 'page' | 'ask'
     titleOf,
     search,
     shown: createMemo(() => matches().slice(0, limit())),
-    hasMore: () => matches().length > limit() || all()?.length === extent(),
+    hasMore: () => matches().length > limit() || isPartial(),
+    restored,
+    unread: searched.unread,
+    ownCount: () => (isPartial() ? undefined : all()?.filter(({ isOurs }) => isOurs).length),
+    snippetOf({ sessionId }) {
+      const snippet = searched.latest()?.value.snippets[sessionId]
+      return snippet?.some(({ kind }) => kind === 'found') ? snippet : undefined
+    },
     showMore: () => void setLimit(shown => shown + 10 * PAGE),
-    problem: () => failureIn(answer()) ?? restoreProblem(),
+    problem: () => failureIn(answer()) ?? restoreProblem() ?? searched.problem(),
 
     async restore(session) {
       const result = await (session ? restoreEach([session]) : restoreOurs())
@@ -80,6 +102,15 @@ export function createArchive({ page, ask, notices }: Pick<State, 'page' | 'ask'
       notices.announce('restored')
       await refetch()
       return true
+    },
+
+    async undo() {
+      const result = await ask('archive', { sessionIds: restored() })
+      setRestoreProblem(failureIn(result))
+      if (!result.ok) return
+      setRestored([])
+      if (result.value.length > 0) notices.show('stillShown', String(result.value.length))
+      await refetch()
     },
   }
 }

@@ -3,7 +3,7 @@ import { batch, createEffect, createMemo, createSignal, on, type Accessor } from
 import type { Failure, Result } from '../../core/failure.ts'
 import type { Conversation as Reply } from '../../core/replies.ts'
 import { VersionTree } from '../../core/versions/tree.ts'
-import type { Version } from '../../core/versions/version.ts'
+import { hiddenIn, type Version } from '../../core/versions/version.ts'
 import type { Page } from '../dsh/port.ts'
 import type { Ask, Patience } from './ask.ts'
 import type { Settings } from './settings.ts'
@@ -42,8 +42,11 @@ export function createConversation({ page, ask, settings }: Needs): Conversation
   })
   const versions = (): Version[] => family()?.versions ?? []
   const sessions = createMemo(on(family, now => new Set(now && sessionsOf(now))))
-  const buildTree = (): VersionTree => new VersionTree(versions(), id => page.session(id)?.promptedAt)
-  const tree = createMemo(on([family, page.sessionCount], buildTree))
+  const hidden = createMemo(() => hiddenIn(known()?.labels ?? {}), [], {
+    equals: (one, other) => one.join() === other.join(),
+  })
+  const buildTree = (): VersionTree => new VersionTree(versions(), id => page.session(id)?.promptedAt, hidden())
+  const tree = createMemo(on([family, hidden, page.sessionCount], buildTree))
   const holds = (sessionId: string): boolean => sessions().has(sessionId)
 
   let requests = 0

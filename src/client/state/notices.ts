@@ -8,6 +8,7 @@ const SHOWN_MS = 10_000
 export interface Notice {
   key: TextKey
   value?: string
+  undo?(): void
 }
 
 export interface Notices {
@@ -15,6 +16,8 @@ export interface Notices {
   announced: Accessor<Notice | undefined>
   /** A toast. */
   show(key: TextKey, value?: string): void
+  /** It takes the place of an earlier one with the same words, so Undo is about the last thing done. */
+  offerUndo(key: TextKey, undo: () => void): void
   showFailure(why: Failure): void
   /** For screen readers only. */
   announce(key: TextKey, value?: string): void
@@ -36,6 +39,11 @@ export function createNotices(): Notices {
     shown,
     announced,
     show,
+    offerUndo(key, undo) {
+      const notice: Notice = { key, undo: () => (dismiss(notice), undo()) }
+      setShown(all => [...all.filter(other => other.key !== key), notice])
+      setTimeout(dismiss, SHOWN_MS, notice)
+    },
     showFailure: why => show(why.code, why.detail),
     announce: (key, value) => void setAnnounced({ key, value }),
     dismiss,

@@ -25,3 +25,8 @@ export const formatNumber = (value: number): string => value.toLocaleString(lang
 
 export const formatList = (items: readonly string[]): string =>
   new Intl.ListFormat(language().startsWith('zh') ? 'zh' : 'en-GB').format(items)
+
+export function formatDuration(ms: number): string {
+  const [unit, value] = ms < 120_000 ? ['second', ms / 1000] : ['minute', ms / 60_000]
+  return value.toLocaleString(language(), { style: 'unit', unit, maximumFractionDigits: value < 10 ? 1 : 0 })
+}

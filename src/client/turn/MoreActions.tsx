@@ -3,6 +3,7 @@ import { createResource, For, type JSX } from 'solid-js'
 import type { MessageRequest } from '../../core/endpoints.ts'
 import type { ModelOption } from '../../core/replies.ts'
 import type { ShownTurn } from '../dsh/port.ts'
+import { failureIn, valueIn } from '../state/ask.ts'
 import type { State } from '../state/index.ts'
 import { explain, t } from '../text/index.ts'
 import { Menu, MenuItem, Submenu } from '../ui/Menu.tsx'
@@ -21,9 +22,8 @@ export function MoreActions(props: TurnProps & { prompt: MessageRequest }): JSX.
 
 function RetryWith({ editing, prompt }: Pick<State, 'editing'> & { prompt: MessageRequest }): JSX.Element {
   const [plan] = createResource(() => editing.plan(prompt))
-  const models = (result = plan()): ModelOption[] => (result?.ok ? result.value.models : [])
-  const whyNone = (result = plan()): string =>
-    explain(result?.ok ? undefined : result) ?? t(result ? 'noModels' : 'loading')
+  const models = (): ModelOption[] => valueIn(plan())?.models ?? []
+  const whyNone = (result = plan()): string => explain(failureIn(result)) ?? t(result ? 'noModels' : 'loading')
   const hasSeveralProviders = (): boolean => new Set(models().map(({ provider }) => provider)).size > 1
 
   return (

@@ -1,4 +1,4 @@
-import { For, type JSX } from 'solid-js'
+import { For, Show, type JSX } from 'solid-js'
 import type { Notice, Notices } from '../state/notices.ts'
 import { t } from '../text/index.ts'
 import { IconButton } from './controls.tsx'
@@ -17,6 +17,11 @@ export function NoticeArea(props: { notices: Notices }): JSX.Element {
           {notice => (
             <div class="ce-toast">
               <span>{wordsOf(notice)}</span>
+              <Show when={notice.undo}>
+                <button type="button" class="ce-button" onClick={() => notice.undo?.()}>
+                  {t('undo')}
+                </button>
+              </Show>
               <IconButton icon="close" label={t('dismiss')} plain onClick={() => props.notices.dismiss(notice)} />
             </div>
           )}

@@ -33,7 +33,8 @@ function Picker(props: ArrowsProps & { versions: MessageVersion[] }): JSX.Elemen
   }
   const neighbour = (direction: Direction): MessageVersion | undefined =>
     sending.in(row.sessionId) ? undefined : props.versions[index() + (direction === 'next' ? 1 : -1)]
-  const position = (): string => `${index() + 1}/${props.versions.length}`
+  /** Of the message beside it, also while another is on its way. */
+  const position = (): string => `${indexOf(row.message().id) + 1}/${props.versions.length}`
 
   function step(focus: Direction): void {
     const messageId = neighbour(focus)?.id

@@ -1,36 +1,33 @@
-// Two versions: how the prompt changed, and the replies side by side.
-import { createMemo, createResource, Show, type JSX } from 'solid-js'
-import type { Result } from '../../core/failure.ts'
+// Two versions: how the prompt changed, and what came of each, side by side.
+import { createMemo, Show, type JSX } from 'solid-js'
 import type { Exchange } from '../../core/replies.ts'
-import type { MessageVersion } from '../../core/versions/tree.ts'
+import type { OutlineRow } from '../../core/versions/outline.ts'
+import { wordDiff } from '../../core/versions/word-diff.ts'
 import { renderMarkdown } from '../dsh/markdown.ts'
-import type { Ask } from '../state/ask.ts'
-import { explain, t } from '../text/index.ts'
-import { IconButton } from '../ui/controls.tsx'
+import type { State } from '../state/index.ts'
+import { createLiveExchange } from '../state/live-exchange.ts'
+import type { VersionList } from '../state/version-list.ts'
+import { explain, formatDate, formatDuration, formatNumber, t } from '../text/index.ts'
+import { Alert, IconButton } from '../ui/controls.tsx'
 import { Diff } from './Diff.tsx'
-import type { TreeRow } from './Tree.tsx'
-import { wordDiff } from './word-diff.ts'
+import { inOneLine, outcomeText, placeOf } from './facts.ts'
 
-interface ComparisonProps {
-  ask: Ask
-  older: TreeRow
-  newer: TreeRow
-  onGo(version: MessageVersion): void
+interface ComparisonProps extends Pick<State, 'page' | 'ask'> {
+  list: VersionList
+  older: OutlineRow
+  newer: OutlineRow
   onClose(): void
 }
 
 export function Comparison(props: ComparisonProps): JSX.Element {
-  const read = ({ session, version }: TreeRow): Promise<Result<Exchange>> =>
-    props.ask('exchange', { sessionId: session, messageId: version.id })
-  const ids = createMemo(() => `${props.older.version.id} ${props.newer.version.id}`)
-  const [fetched] = createResource(ids, () => Promise.all([read(props.older), read(props.newer)]))
-  const results = (): Result<Exchange>[] => (fetched.loading ? [] : (fetched() ?? []))
-  const exchanges = createMemo(() => {
-    const [older, newer] = results()
-    if (!older?.ok || !newer?.ok) return undefined
-    return { older: older.value, newer: newer.value, changes: wordDiff(older.value.prompt, newer.value.prompt) }
+  const requestOf = ({ session, version }: OutlineRow) => ({ sessionId: session, messageId: version.id })
+  const older = createLiveExchange(props, requestOf(props.older))
+  const newer = createLiveExchange(props, requestOf(props.newer))
+  const [before, after] = [createMemo(() => older.value()?.prompt), createMemo(() => newer.value()?.prompt)]
+  const changes = createMemo(() => {
+    const [one, other] = [before(), after()]
+    return one === undefined || other === undefined ? undefined : wordDiff(one, other)
   })
-  const problem = (): string | undefined => explain(results().find(result => !result.ok))
 
   return (
     <section class="ce-comparison" aria-label={t('comparison')}>
@@ -40,19 +37,23 @@ export function Comparison(props: ComparisonProps): JSX.Element {
       </div>
       <Show
         keyed
-        when={exchanges()}
+        when={changes()}
         fallback={
           <p class="ce-quiet" role="status">
-            {problem() ?? t('loading')}
+            {explain(older.problem() ?? newer.problem()) ?? t('loading')}
           </p>
         }
       >
-        {({ older, newer, changes }) => (
+        {parts => (
           <>
-            <Diff parts={changes} />
+            <Diff parts={parts} />
             <div class="ce-sides">
-              <Side row={props.older} exchange={older} onGo={props.onGo} />
-              <Side row={props.newer} exchange={newer} onGo={props.onGo} />
+              <Show when={older.value()}>
+                {exchange => <Side {...props} row={props.older} exchange={exchange()} />}
+              </Show>
+              <Show when={newer.value()}>
+                {exchange => <Side {...props} row={props.newer} exchange={exchange()} />}
+              </Show>
             </div>
           </>
         )}
@@ -61,28 +62,48 @@ export function Comparison(props: ComparisonProps): JSX.Element {
   )
 }
 
-function Side(props: { row: TreeRow; exchange: Exchange; onGo(version: MessageVersion): void }): JSX.Element {
-  const { attachments, toolCalls, reply } = props.exchange
-  const notes = (): string =>
-    [
-      props.row.details(),
-      attachments.length > 0 && t('attached', attachments.join(', ')),
-      toolCalls > 0 && t('toolCalls', toolCalls),
-    ]
-      .filter(Boolean)
-      .join(' · ')
+function Side(props: ComparisonProps & { row: OutlineRow; exchange: Exchange }): JSX.Element {
+  const { list } = props
+  const reply = createMemo(() => props.exchange.reply)
+
+  function origin(): string {
+    const [{ position, model, time }, { attachments }] = [props.row.version, props.exchange]
+    const attached = attachments.length && t('attached', attachments.join(', '))
+    return inOneLine(t('messageNumber', position + 1), model, formatDate(time), attached)
+  }
+
+  function cost(): string {
+    const { durationMs, tokens, toolCalls } = props.exchange
+    return inOneLine(
+      formatDuration(durationMs),
+      tokens && t('tokensIn', formatNumber(tokens.input)),
+      tokens && t('tokensOut', formatNumber(tokens.output)),
+      toolCalls && t('toolCalls', toolCalls),
+    )
+  }
 
   return (
     <article>
       <div class="ce-bar">
-        <h3>{t('position', `${props.row.number}/${props.row.of}`)}</h3>
-        <button type="button" class="ce-button" data-outline onClick={() => props.onGo(props.row.version)}>
+        <h3 dir="auto">{inOneLine(t('position', placeOf(props.row)), list.labelOf(props.row.version).name)}</h3>
+        <button type="button" class="ce-button" data-outline onClick={() => list.go(props.row.version)}>
           {t('goThere')}
         </button>
       </div>
-      <p class="ce-quiet">{notes()}</p>
-      <Show when={reply} fallback={<p class="ce-quiet">{t('noReply')}</p>}>
-        <div class="ce-reply" ref={element => renderMarkdown(element, reply, t)} />
+      <p class="ce-quiet">{origin()}</p>
+      <p class="ce-quiet">
+        <span class="ce-outcome" data-outcome={props.exchange.outcome}>
+          {outcomeText(props.exchange.outcome)}
+        </span>{' '}
+        {cost()}
+      </p>
+      <Alert text={props.exchange.error} />
+      <Show
+        keyed
+        when={reply()}
+        fallback={props.exchange.outcome !== 'running' && <p class="ce-quiet">{t('noReply')}</p>}
+      >
+        {text => <div class="ce-reply" ref={element => renderMarkdown(element, text, t)} />}
       </Show>
     </article>
   )

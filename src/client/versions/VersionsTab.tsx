@@ -1,66 +1,76 @@
-import { createMemo, createResource, createSignal, Show, type JSX } from 'solid-js'
-import { outlineOf } from '../../core/versions/outline.ts'
-import type { MessageVersion } from '../../core/versions/tree.ts'
-import type { State } from '../state/index.ts'
-import { explain, formatDate, t } from '../text/index.ts'
+import { createMemo, createSignal, Show, type JSX } from 'solid-js'
+import type { OutlineRow } from '../../core/versions/outline.ts'
+import { createVersionList, type VersionListNeeds } from '../state/version-list.ts'
+import { explain, t } from '../text/index.ts'
+import { Alert, SearchBox, Switch } from '../ui/controls.tsx'
 import { Comparison } from './Comparison.tsx'
-import { Tree, type TreeRow } from './Tree.tsx'
+import { ExportMenu } from './ExportMenu.tsx'
+import { Tree } from './Tree.tsx'
 
-interface VersionsTabProps extends Pick<State, 'page' | 'ask' | 'conversation' | 'navigation'> {
-  sessionId: string
-}
+export function VersionsTab(props: VersionListNeeds & { sessionId: string }): JSX.Element {
+  const { sessionId, page, ask, conversation } = props
+  const list = createVersionList(props, sessionId)
+  const rows = (): OutlineRow[] => list.found() ?? list.all()
+  let tree: HTMLElement | undefined
 
-export function VersionsTab(props: VersionsTabProps): JSX.Element {
-  const { sessionId, page, ask, conversation, navigation } = props
-
-  const whyEmpty = (): string =>
-    conversation.holds(sessionId) ? t('noVersions') : (explain(conversation.problem()) ?? t('loading'))
-
-  const rows = createMemo((): TreeRow[] => {
-    const tree = conversation.treeOf(sessionId)
-    return (tree ? outlineOf(tree, sessionId) : []).map((row, index) => {
-      const { position, model, time } = row.version
-      return {
-        ...row,
-        session: row.current ? sessionId : row.session,
-        index,
-        details: () => [t('messageNumber', position + 1), model, formatDate(time)].filter(Boolean).join(' · '),
-      }
-    })
-  })
-
-  // Only the host knows of jobs and queues. They start and end with turns, which the browser does hear of.
-  const running = createMemo(() =>
-    rows()
-      .map(row => page.isRunning(row.session))
-      .join(),
-  )
-  const [working] = createResource(running, async () => {
-    const result = await ask('working', { sessionId })
-    return result.ok ? result.value : []
-  })
+  function status(): string {
+    if (!conversation.holds(sessionId)) return explain(conversation.problem()) ?? t('loading')
+    if (list.all().length === 0) return t('noVersions')
+    if (list.unread() > 0) return t('stillReading', list.unread())
+    if (!list.found()) return t('versionsHint')
+    return rows().length > 0 ? t('foundCount', rows().length) : t('noMatch')
+  }
 
   const [picked, setPicked] = createSignal<string[]>([])
   const pick = (id: string): void =>
     void setPicked(ids => (ids.includes(id) ? ids.filter(other => other !== id) : [...ids.slice(-1), id]))
   const pair = createMemo(() => {
-    const [older, newer] = rows()
+    const [older, newer] = list
+      .all()
       .filter(row => picked().includes(row.version.id))
       .sort((one, other) => one.version.order - other.version.order)
     return older && newer && { older, newer }
   })
-  const go = (version: MessageVersion): void => navigation.choose(sessionId, { messageId: version.id, focus: 'next' })
+  /** A comparison starts afresh only for other versions, not for a new row of the same one. */
+  const pairKey = (both = pair()): string | undefined =>
+    both && [both.older, both.newer].flatMap(({ version, session }) => [version.id, session]).join()
+
+  function closeComparison(): void {
+    setPicked([])
+    tree?.querySelector<HTMLElement>('[tabindex="0"]')?.focus()
+  }
 
   return (
     <section class="ce-versions" aria-label={t('versions')}>
-      <Show when={rows().length > 0} fallback={<p class="ce-quiet">{whyEmpty()}</p>}>
-        <p class="ce-quiet">{t('versionsHint')}</p>
-        <Tree rows={rows()} picked={picked()} working={working() ?? []} onPick={pick} onGo={go} />
-        <Show when={pair()}>
-          {both => (
-            <Comparison ask={ask} older={both().older} newer={both().newer} onGo={go} onClose={() => setPicked([])} />
-          )}
+      <div class="ce-bar">
+        <Show when={list.all().length > 0}>
+          <SearchBox label={t('searchVersions')} onSearch={list.search} />
         </Show>
+        <Show when={list.hiddenCount() > 0}>
+          <Switch label={t('showHidden', list.hiddenCount())} on={list.showsHidden()} onChange={list.showHidden} />
+        </Show>
+        <ExportMenu list={list} />
+      </div>
+      <p class="ce-quiet" aria-live="polite">
+        {status()}
+      </p>
+      <Alert text={explain(list.problem())} />
+      <Show when={rows().length > 0}>
+        <Tree ref={element => (tree = element)} list={list} rows={rows()} picked={picked()} onPick={pick} />
+      </Show>
+      <Show keyed when={pairKey()}>
+        {_key => (
+          <Show when={pair()}>
+            {both => (
+              <Comparison
+                {...{ page, ask, list }}
+                older={both().older}
+                newer={both().newer}
+                onClose={closeComparison}
+              />
+            )}
+          </Show>
+        )}
       </Show>
     </section>
   )

@@ -46,6 +46,9 @@ export interface Chunk {
   argumentsDelta?: string
 }
 
+/** Cached input is not part of `inputTokens`. */
+type Usage = Partial<Record<'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens', number>>
+
 export interface SeqRange {
   start: number
   end: number
@@ -75,7 +78,7 @@ interface EventData {
   }
   'approval/policy': { policy: string }
   'assistant/chunk': { turn: number; step: number; chunk: Chunk }
-  'assistant/message': { message: Message }
+  'assistant/message': { message: Message; usage?: Usage }
   'command/done': { commandId: string; kind: string; text?: string; sourceEventSeq?: number }
   'command/run': { commandId: string; name: string }
   'compaction/prune': Shadowing
@@ -101,7 +104,7 @@ interface EventData {
   'tool/code-dispatch': Dispatch
   'tool/ptc-dispatch': Dispatch
   'tool/result': { message: Message }
-  'turn/end': { turn: number; reason: { kind: string } }
+  'turn/end': { turn: number; reason: { kind: string; error?: { message: string } } }
   'turn/start': { turn: number }
   'user/message': Message
 }

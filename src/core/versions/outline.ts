@@ -14,18 +14,31 @@ export interface OutlineRow {
   current: boolean
 }
 
-/** Every version that can be opened, each followed by the versions of later messages that continue it. */
-export function outlineOf(tree: VersionTree, currentSession: string): OutlineRow[] {
+/**
+ * Every version that can be opened, each followed by the versions of later messages that continue it. A hidden one is
+ * left out unless the session holds it, and what continues it comes after its siblings.
+ */
+export function outlineOf(tree: VersionTree, currentSession: string, withHidden: boolean = false): OutlineRow[] {
   const current = new Set(tree.heldBy(currentSession))
-  const rowsUnder = (parent: MessageVersion | undefined, depth: number): OutlineRow[] =>
-    tree.versionsAfter(parent).map((version, index, siblings) => ({
-      version,
-      depth,
-      number: index + 1,
-      of: siblings.length,
-      session: tree.destinationOf(version) ?? currentSession,
-      current: current.has(version),
-    }))
+  const isShown = (version: MessageVersion): boolean => withHidden || !tree.isHidden(version) || current.has(version)
+
+  function rowsUnder(parent: MessageVersion | undefined, depth: number): OutlineRow[] {
+    const parents = [parent]
+    for (const each of parents) parents.push(...tree.versionsAfter(each).filter(version => !isShown(version)))
+    return parents.flatMap(each =>
+      tree
+        .versionsAfter(each)
+        .filter(isShown)
+        .map((version, index, siblings) => ({
+          version,
+          depth,
+          number: index + 1,
+          of: siblings.length,
+          session: tree.destinationOf(version) ?? currentSession,
+          current: current.has(version),
+        })),
+    )
+  }
 
   const rows: OutlineRow[] = []
   const stack = rowsUnder(undefined, 0).reverse()

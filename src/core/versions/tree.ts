@@ -27,9 +27,11 @@ export class VersionTree {
   /** By session. */
   readonly #leaves = new Map<string, MessageVersion>()
   readonly #destinations = new Map<MessageVersion, string>()
+  readonly #hidden: ReadonlySet<string>
 
-  /** `versions` are in the order in which they were made. */
-  constructor(versions: readonly Version[], promptedAt: PromptedAt) {
+  /** `versions` are in the order in which they were made. `hidden` are message ids. */
+  constructor(versions: readonly Version[], promptedAt: PromptedAt, hidden: readonly string[] = []) {
+    this.#hidden = new Set(hidden)
     for (const version of versions) {
       const { fork } = this.versions.get(version.replaced.id) ?? this.#addOriginal(version)
       this.#leaves.set(version.session, this.#add(version.message, version.position, fork))
@@ -40,12 +42,20 @@ export class VersionTree {
       .filter(({ at }) => at >= 0)
       .sort((one, other) => one.at - other.at)
       .reverse()
+    // An earlier message leads into a hidden version only if it leads nowhere else.
+    const fromHidden: [MessageVersion, string][] = []
     for (const { session } of lastPromptedFirst) {
-      for (const version of this.heldBy(session)) {
-        if (this.#destinations.has(version)) break
-        this.#destinations.set(version, session)
-      }
+      const stop = this.#leadTo(session, this.#leaves.get(session))
+      if (stop) fromHidden.push([stop, session])
     }
+    for (const [version, session] of fromHidden) {
+      const stop = this.#leadTo(session, version.fork.parent)
+      if (stop) fromHidden.push([stop, session])
+    }
+  }
+
+  isHidden(version: MessageVersion): boolean {
+    return this.#hidden.has(version.id)
   }
 
   /** The versions that a session holds, the last message's first. */
@@ -53,12 +63,13 @@ export class VersionTree {
     for (let version = this.#leaves.get(session); version; version = version.fork.parent) yield version
   }
 
-  /** The versions of a message that can still be opened. Empty for a message that was never edited. */
+  /** A message and those of its versions that can be opened and are not hidden. Empty if it was never edited. */
   versionsOf(messageId: string): MessageVersion[] {
-    return this.#openable(this.versions.get(messageId)?.fork)
+    const all = this.#openable(this.versions.get(messageId)?.fork)
+    return all.filter(version => version.id === messageId || !this.isHidden(version))
   }
 
-  /** The same for the next message that has versions, or with no `version`, for the first. */
+  /** Those of the next message that has versions, or with no `version`, of the first. Hidden ones too. */
   versionsAfter(version: MessageVersion | undefined): MessageVersion[] {
     return this.#openable(this.#forkAfter.get(version))
   }
@@ -66,6 +77,15 @@ export class VersionTree {
   /** The session to open for a version: the last one prompted among those that hold it, so its later turns are there. */
   destinationOf(version: MessageVersion): string | undefined {
     return this.#destinations.get(version)
+  }
+
+  /** Gives a session to the versions from `start` up that have none. It stops after a hidden one, and gives that. */
+  #leadTo(session: string, start: MessageVersion | undefined): MessageVersion | undefined {
+    for (let version = start; version && !this.#destinations.has(version); version = version.fork.parent) {
+      this.#destinations.set(version, session)
+      if (this.isHidden(version)) return version
+    }
+    return undefined
   }
 
   #openable(fork: Fork | undefined): MessageVersion[] {

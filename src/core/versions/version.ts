@@ -21,3 +21,14 @@ export interface Version {
   position: number
   requestId: string
 }
+
+/** What the user has said of a version of a message. */
+export interface Label {
+  name?: string
+  hidden?: boolean
+}
+
+export const MAX_NAME_LENGTH = 120
+
+export const hiddenIn = (labels: Record<string, Label>): string[] =>
+  Object.keys(labels).filter(id => labels[id]?.hidden)

@@ -6,9 +6,12 @@ import type { Edited } from '../operations/edit.ts'
 import { switchTo } from '../operations/switch.ts'
 import { statusOf, workingVersions, type Plugin } from '../plugin.ts'
 import { refuse } from '../refusal.ts'
+import { createCatalogApi } from './catalog.ts'
 import { editOnce } from './edit-once.ts'
-import { conversation, exchange, listArchived } from './queries.ts'
+import { exportConversation } from './export.ts'
+import { conversation, listArchived } from './queries.ts'
 import { checked } from './requests.ts'
+import { exchange, listMessages } from './transcript.ts'
 
 type Handlers = { [Name in Method]: (request: RequestOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>> }
 
@@ -34,6 +37,10 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     },
     working: ({ sessionId }) => workingVersions(plugin, sessionId),
     exchange: request => exchange(plugin, request),
+    messages: request => listMessages(plugin, request),
+    ...createCatalogApi(plugin, engine),
+    listHidden: () => store.catalog.hidden(),
+    export: request => exportConversation(plugin, request),
     plan: async request => (await planEdit(plugin, request)).plan,
     edit: async request => (await edit(request)).reply,
     switch: request => engine.run(request.sessionId, switchTo(plugin, engine.rows, request)),
@@ -43,6 +50,11 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     async restore({ sessionIds }) {
       for (const sessionId of sessionIds) await engine.alone(sessionId, () => engine.rows.restore(sessionId))
       return null
+    },
+    async archive({ sessionIds }) {
+      const stay: string[] = []
+      for (const id of sessionIds) if (await engine.alone(id, () => engine.rows.hide(id))) stay.push(id)
+      return stay
     },
     setPreference({ key, value }) {
       if (store.problems.length > 0) refuse('storage', store.problems.join('; '))

@@ -1,7 +1,8 @@
 // The types that the package publishes. They reach no library, since the package installs none.
-import type { EditOptions, MessageRequest } from '../../core/endpoints.ts'
+import type { EditOptions, ExportKind, MessageRequest } from '../../core/endpoints.ts'
 import type { Result } from '../../core/failure.ts'
-import type { ArchivedOriginal, Arrival, EditReply } from '../../core/replies.ts'
+import type { ArchivedOriginal, Arrival, EditReply, ExportedFile } from '../../core/replies.ts'
+import type { Label } from '../../core/versions/version.ts'
 
 /** No method rejects: a failure is a result with a `code`. */
 export interface ChatEdit {
@@ -17,10 +18,13 @@ export interface ChatEdit {
   unarchive(sessionId: string): Promise<Result<null>>
   listArchived(): Promise<Result<ArchivedOriginal[]>>
   /** The versions in a session's conversation, in the order of the Versions tab. */
-  versions(sessionId: string): Promise<Result<ListedVersion[]>>
+  versions(sessionId: string, options?: { withHidden?: boolean }): Promise<Result<ListedVersion[]>>
+  /** Names or hides a version. What is left out stays as it is, and an empty name takes the name away. */
+  label(request: { sessionId: string; messageId: string } & Label): Promise<Result<null>>
+  export(request: { sessionId: string; as: ExportKind }): Promise<Result<ExportedFile>>
 }
 
-export interface ListedVersion {
+export interface ListedVersion extends Label {
   messageId: string
   /** The session to open for it. */
   sessionId: string

@@ -48,9 +48,15 @@ export function createService(running: () => Promise<Api> | undefined): ChatEdit
 
     listArchived: () =>
       attempt(async ({ plugin }) =>
-        listArchived(plugin).flatMap(({ isOurs, ...original }) => (isOurs ? original : [])),
+        listArchived(plugin).flatMap(({ isOurs, sessionId, conversation, prompt, time }) =>
+          isOurs ? { sessionId, conversation, prompt, time } : [],
+        ),
       ),
 
-    versions: sessionId => attempt(({ plugin }) => listVersions(plugin, checkedId(sessionId))),
+    versions: (sessionId, options) =>
+      attempt(({ plugin }) => listVersions(plugin, checkedId(sessionId), options?.withHidden === true)),
+
+    label: request => attempt(api => api.call('label', request)),
+    export: request => attempt(api => api.call('export', request)),
   }
 }

@@ -9,6 +9,14 @@ export interface ConversationState {
   process: string
 }
 
+interface DescribedSession {
+  session: string
+  conversation: string
+  head: string
+  excerpt: string
+  time: number
+}
+
 /** A version's place in the tree is worked out as it is added. */
 export type NewVersion = Omit<Version, 'after'>
 
@@ -75,12 +83,14 @@ export class Conversations {
   }
 
   /** By session, for all conversations: the message that sets it apart. */
-  describeSessions(): Map<string, { conversation: string; excerpt: string; time: number }> {
-    const rows = this.#database.all<{ session: string; conversation: string; excerpt: string; time: number }>(`
-      SELECT session, conversation, excerpt, time FROM versions JOIN messages ON id = message
-      UNION ALL
-      SELECT conversation, conversation, excerpt, time FROM versions JOIN messages ON id = replaced
-      WHERE number IN (SELECT min(number) FROM versions GROUP BY conversation)`)
+  describeSessions(): Map<string, DescribedSession> {
+    const rows = this.#database.all<DescribedSession>(`
+      SELECT described.*, head FROM (
+        SELECT session, conversation, excerpt, time FROM versions JOIN messages ON id = message
+        UNION ALL
+        SELECT conversation, conversation, excerpt, time FROM versions JOIN messages ON id = replaced
+        WHERE number IN (SELECT min(number) FROM versions GROUP BY conversation)
+      ) described JOIN conversations ON id = conversation`)
     return new Map(rows.map(row => [row.session, row]))
   }
 

@@ -58,4 +58,37 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE imports (format INTEGER PRIMARY KEY, skipped INTEGER NOT NULL) STRICT;
   `,
+  `
+  CREATE TABLE labels (
+    conversation TEXT NOT NULL REFERENCES conversations,
+    message TEXT NOT NULL,
+    name TEXT NOT NULL DEFAULT '',
+    folded_name TEXT NOT NULL DEFAULT '',
+    hidden INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (conversation, message)
+  ) STRICT;
+
+  -- Copied from the logs, so that a list or a search reads none.
+  CREATE TABLE prompts (
+    conversation TEXT NOT NULL,
+    message TEXT NOT NULL,
+    session TEXT NOT NULL,            -- the one that it was sent in
+    outcome TEXT NOT NULL,
+    changes TEXT,                     -- JSON: its words that differ from the message that it replaced
+    folded TEXT NOT NULL,             -- in lower case
+    text TEXT NOT NULL,
+    UNIQUE (conversation, message)
+  ) STRICT;
+  CREATE INDEX prompts_by_session ON prompts (session);
+
+  -- The sessions whose prompts are yet to be copied.
+  CREATE TABLE unread (session TEXT PRIMARY KEY, conversation TEXT NOT NULL) STRICT;
+  INSERT INTO unread SELECT DISTINCT conversation, conversation FROM versions;
+  INSERT INTO unread SELECT session, conversation FROM versions ORDER BY number;
+  CREATE TRIGGER unread_version AFTER INSERT ON versions BEGIN
+    INSERT OR IGNORE INTO unread SELECT NEW.source, NEW.conversation
+    WHERE NOT EXISTS (SELECT 1 FROM prompts WHERE conversation = NEW.conversation AND message = NEW.replaced);
+    INSERT OR IGNORE INTO unread VALUES (NEW.session, NEW.conversation);
+  END;
+  `,
 ]

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { reasonOf } from '../../core/failure.ts'
 import type { PreferenceKey, Status } from '../../core/status.ts'
+import { Catalog } from './catalog.ts'
 import { Conversations } from './conversations.ts'
 import { Database } from './database.ts'
 import { Handbacks } from './handbacks.ts'
@@ -16,6 +17,7 @@ export type Mark = 'kept' | 'left'
 
 export class Store {
   readonly conversations: Conversations
+  readonly catalog: Catalog
   readonly journal: Journal
   readonly handbacks: Handbacks
   /** Why versions cannot be saved. */
@@ -36,6 +38,7 @@ export class Store {
       this.#database = new Database(':memory:', MIGRATIONS)
     }
     this.conversations = new Conversations(this.#database)
+    this.catalog = new Catalog(this.#database)
     this.journal = new Journal(this.#database)
     this.handbacks = new Handbacks(this.#database)
   }

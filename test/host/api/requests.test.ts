@@ -19,6 +19,13 @@ describe('the endpoints', () => {
     takeHandbacks: { ids: ['none'], taker: 'tab' },
     listArchived: { limit: 1 },
     restore: { sessionIds: [sessionId] },
+    archive: { sessionIds: [] },
+    messages: { sessionId },
+    details: { sessionId },
+    search: { query: 'word', sessionId },
+    export: { sessionId, as: 'markdown' },
+    label: { sessionId, messageId: 'id', hidden: true },
+    listHidden: {},
     setPreference: { key: 'stopActivity' },
   }
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, it, vi } from 'vitest'
-import { wordDiff } from '../../../src/client/versions/word-diff.ts'
+import { wordDiff } from '../../../src/core/versions/word-diff.ts'
 
 // The diff gives up after a time, which a busy machine must not reach here.
 vi.useFakeTimers({ toFake: ['Date'] })

@@ -1,0 +1,32 @@
+// The answers that are read from a session's log.
+import type { MessageRequest, RequestOf } from '../../core/endpoints.ts'
+import { answerTo, attachmentNames, promptsIn, type Prompt } from '../../core/log/prompts.ts'
+import type { Exchange, ListedMessage } from '../../core/replies.ts'
+import type { SessionLog } from '../dsh/port.ts'
+import { findTarget, readSession } from '../operations/target.ts'
+import type { Plugin } from '../plugin.ts'
+
+const hasTurn = ({ host }: Plugin, sessionId: string): boolean =>
+  host.workOf(sessionId).some(({ kind }) => kind === 'turn')
+
+export const promptsOf = (plugin: Plugin, { id, events }: SessionLog): Prompt[] =>
+  promptsIn(events, hasTurn(plugin, id))
+
+export async function exchange(plugin: Plugin, request: MessageRequest): Promise<Exchange> {
+  const { source, cut, message } = await findTarget(plugin.host, request)
+  return {
+    prompt: message.text,
+    attachments: attachmentNames(message.attachments),
+    ...answerTo(source.events, cut.seq, hasTurn(plugin, source.id) ? Date.now() : undefined),
+  }
+}
+
+export async function listMessages(
+  plugin: Plugin,
+  { sessionId, limit }: RequestOf<'messages'>,
+): Promise<ListedMessage[]> {
+  return promptsOf(plugin, await readSession(plugin.host, sessionId))
+    .map(({ id, time, text, attachments }, index) => ({ id, number: index + 1, time, text, attachments }))
+    .reverse()
+    .slice(0, limit)
+}
