@@ -18,3 +18,4 @@
         editor:
           doubleClick: true
           sendKey: enter # enter | mod-enter
+          upArrow: true

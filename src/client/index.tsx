@@ -1,13 +1,15 @@
 // The browser half's entry. It injects no service: one that is missing would keep DSH 0.2's page from loading.
-import { createComputed, createEffect } from 'solid-js'
+import { createComputed, createEffect, Show } from 'solid-js'
 import { connect, type Context } from './dsh/index.ts'
 import type { Dsh } from './dsh/port.ts'
 import editorStyles from './editor/editor.css?inline'
 import { MessageActions, MessageBody } from './editor/Message.tsx'
+import { MessagePicker } from './keyboard/MessagePicker.tsx'
 import settingsStyles from './settings/settings.css?inline'
 import { SettingsSection } from './settings/SettingsSection.tsx'
 import { briefly } from './state/ask.ts'
 import { createState, type State } from './state/index.ts'
+import { createKeyActions, type KeyActions } from './state/keyboard.ts'
 import { reportUnsaved, savedInBrowser } from './state/saved/browser.ts'
 import { importFormat1 } from './state/saved/format-1.ts'
 import { setLanguage, t } from './text/index.ts'
@@ -25,11 +27,17 @@ export function apply(ctx: Context): void {
   connect(ctx, dsh => {
     const saved = savedInBrowser()
     const state = createState(dsh, saved, importFormat1(saved, dsh).catch(reportUnsaved))
-    const { ask, notices, settings } = state
+    const { ask, notices, settings, editing } = state
+    const keys = createKeyActions(state)
 
     createComputed(() => setLanguage(dsh.language()))
     dsh.addStyle(controlStyles + popupStyles + editorStyles + versionStyles + settingsStyles)
     dsh.addOverlay(() => <NoticeArea notices={notices} />)
+    dsh.addOverlay(() => (
+      <Show keyed when={keys.picker()}>
+        {request => <MessagePicker {...{ page: dsh, ask, editing, request }} onClose={keys.closePicker} />}
+      </Show>
+    ))
     dsh.addSettings(
       () => t('settings'),
       () => <SettingsSection {...{ page: dsh, ask, notices, settings }} contractProblem={dsh.contractProblem()} />,
@@ -38,12 +46,12 @@ export function apply(ctx: Context): void {
       const missing = settings.status()?.missing ?? []
       if (missing.length > 0) dsh.giveUp(`DSH lacks ${missing.join(', ')} on the host`)
     })
-    dsh.watch(startEditing(dsh, state))
+    dsh.watch(startEditing(dsh, state, keys))
   })
 }
 
 /** The host half may start later than the page, or be away for a while, so this waits for as long as it takes. */
-async function startEditing(dsh: Dsh, state: State): Promise<void> {
+async function startEditing(dsh: Dsh, state: State, keys: KeyActions): Promise<void> {
   const { page, ask, notices, settings, conversation, navigation, sending, editing, loaded } = state
   const status = await settings.refresh(misses => {
     if (briefly(misses - 1) && !briefly(misses)) dsh.warn('the host half does not answer yet')
@@ -63,5 +71,6 @@ async function startEditing(dsh: Dsh, state: State): Promise<void> {
     TurnActions: ({ turn }) => <TurnActions {...{ turn, editing, sending }} />,
     Versions: ({ sessionId }) => <VersionsTab {...{ sessionId, page, ask, conversation, navigation, notices }} />,
     versionsLabel: () => t('versions'),
+    keyboard: { ...keys, describePicker: sessionId => (editing.allows(sessionId) ? t('picker') : undefined) },
   })
 }

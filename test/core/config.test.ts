@@ -32,12 +32,15 @@ it('has every key in the manual, with the values, default and description of the
 it('fills in what is left out, an empty section included, and does not change its input', () => {
   const raw = Object.freeze(parse('editable:\neditor:\n  sendKey: mod-enter'))
 
-  expect(parseConfig(raw).config).toEqual({ ...defaults, editor: { doubleClick: true, sendKey: 'mod-enter' } })
+  expect(parseConfig(raw).config).toEqual({ ...defaults, editor: { ...defaults.editor, sendKey: 'mod-enter' } })
   expect(raw).toEqual({ editable: null, editor: { sendKey: 'mod-enter' } })
 })
 
 it.each([
-  ['editor: { sendkey: enter }', 'editor.sendkey: unknown key; did you mean "sendKey"? Allowed: doubleClick, sendKey'],
+  [
+    'editor: { sendkey: enter }',
+    'editor.sendkey: unknown key; did you mean "sendKey"? Allowed: doubleClick, sendKey, upArrow',
+  ],
   ['editor.sendKey: enter', 'a dot does not nest keys in YAML. Under config, write editor: { sendKey: "enter" }.'],
   ['sendKey: enter', 'sendKey: unknown key; did you mean "editor.sendKey"?'],
   ['attachments: { images: Keep }', 'attachments.images: found "Keep". Allowed: keep, drop, block'],

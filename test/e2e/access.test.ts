@@ -8,8 +8,8 @@ import { useWorld } from '../harness/world.ts'
 const world = useWorld()
 
 const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true }
-const ENGLISH = { edit: 'Edit message', versions: 'Versions', section: 'Edit & Resend' }
-const CHINESE = { edit: '编辑消息', versions: '版本', section: '编辑与重发' }
+const ENGLISH = { edit: 'Edit message', versions: 'Versions', section: 'Edit & Resend', more: 'More actions' }
+const CHINESE = { edit: '编辑消息', versions: '版本', section: '编辑与重发', more: '更多操作' }
 
 let latest
 beforeAll(async () => {
@@ -23,6 +23,7 @@ beforeAll(async () => {
     latest = (await world.editAndArrive(latest, 1, text)).id
     await world.sessions.idle(latest)
   }
+  await world.sessions.create('Another conversation, to mention.')
   await world.call('setPreference', { key: 'stopActivity', value: true })
 })
 
@@ -32,7 +33,7 @@ it.each([
   ['chinese', { locale: 'zh-CN' }, CHINESE],
   ['phone', PHONE, ENGLISH],
 ])('has no axe violation and no overflow on any surface: %s', async (look, options, labels) => {
-  const { page, button, message } = await world.open(latest, options)
+  const { page, button, message, composer } = await world.open(latest, options)
   await page.evaluate(axe.source)
   async function check(surface) {
     if (process.env.SCREENSHOTS)
@@ -40,7 +41,7 @@ it.each([
     const { violations, passes } = await page.evaluate(() => window.axe.run('[data-chat-edit]'))
     expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
     expect(passes.length).toBeGreaterThan(0)
-    const overflowing = await page.$$eval('.ce-editor, .ce-versions, .ce-settings', all =>
+    const overflowing = await page.$$eval('.ce-editor, .ce-versions, .ce-settings, .ce-dialog, .ce-menu', all =>
       all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.className),
     )
     expect(overflowing).toEqual([])
@@ -49,10 +50,24 @@ it.each([
   await page.getByText('3/3').waitFor()
   await check('chat')
 
+  await button(labels.more).last().click()
+  await page.getByRole('menuitem').first().click()
+  await page.getByRole('menuitem', { name: /pro/i }).waitFor()
+  await check('menu')
+
+  await composer.fill('/edit colour')
+  await composer.press('Enter')
+  await page.getByRole('dialog').getByRole('option').waitFor()
+  await check('picker')
+  await page.keyboard.press('Escape')
+
   await button(labels.edit, message(1)).click()
   await page.locator('.ce-editor select:enabled').waitFor()
   await page.locator('.ce-editor img').nth(1).waitFor()
   await check('editor')
+  await page.keyboard.type(' @')
+  await page.getByRole('listbox').waitFor()
+  await check('suggestions')
 
   await page.getByRole('tab', { name: labels.versions }).click()
   for (const index of [0, 2]) await page.getByRole('checkbox').nth(index).click()

@@ -7,6 +7,7 @@ import { blockComposer, createComposers } from './composer.ts'
 import { createConnection } from './connection.ts'
 import { findMissing, SERVICES } from './contract.ts'
 import { Island, mountIsland } from './island.ts'
+import { registerKeyboard } from './keyboard.ts'
 import { line01 } from './line-0.1.ts'
 import { line02 } from './line-0.2.ts'
 import type { Line } from './line.ts'
@@ -95,7 +96,13 @@ function createDsh(ctx: Context): Dsh {
     if (missing && Date.now() < deadline) return void setTimeout(() => addChatSurfaces(surfaces, deadline), 50)
     if (missing) return onMissing(missing)
     try {
-      unregister = registerSurfaces(slots, surfaces, { isRunning: sessions.isRunning, onShown, onMissing, onCrash })
+      unregister = registerSurfaces(slots, surfaces, {
+        isRunning: sessions.isRunning,
+        onShown,
+        onMissing,
+        onCrash,
+        registerKeyboard: keyboard => registerKeyboard(ctx, keyboard, shown),
+      })
       // The official entry can go, or be replaced, while the page lives.
       const unsubscribe = slots.subscribe(NODE_SLOT, () => {
         if (!findMissing(ctx, line())) return

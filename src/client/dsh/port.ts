@@ -46,6 +46,24 @@ export interface MessageRow {
   holdAt(element: HTMLElement, top?: number): void
 }
 
+export interface PickerRequest {
+  sessionId: string
+  /** The words after `/edit`. */
+  query: string
+  focusComposer(): void
+  onPicked?(): void
+}
+
+/** A key's handler gives false to leave the key alone. */
+export interface Keyboard {
+  /** Up in an empty composer. */
+  editLast(sessionId: string, focusComposer: () => void): boolean
+  step(sessionId: string, direction: 'previous' | 'next', focusedMessage: string | undefined): boolean
+  /** What the composer's menu says of `/edit`. Undefined where it is not offered. */
+  describePicker(sessionId: string): string | undefined
+  openPicker(request: PickerRequest): void
+}
+
 export interface ChatSurfaces {
   /** Beside the official Copy. */
   MessageActions: Component<{ row: MessageRow }>
@@ -54,6 +72,7 @@ export interface ChatSurfaces {
   TurnActions: Component<{ turn: ShownTurn }>
   Versions: Component<{ sessionId: string }>
   versionsLabel: Accessor<string>
+  keyboard: Keyboard
 }
 
 export interface SessionInfo {

@@ -22,7 +22,7 @@ export interface WorkspaceList {
 
 interface Binding<Session> {
   /** The session's own Cordis context. */
-  ctx: object
+  ctx: { bail(subject: object, event: 'slash/input-consume-token', request: { guard: object }): unknown }
   session: Session & { loadOlder(): Promise<void> }
 }
 

@@ -79,7 +79,7 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
     const shown = sending ? { ...props, node: { ...node, data: { ...node.data, content: sending } } } : props
     return createElement(
       'div',
-      { ref: frame, className: 'ce-row' },
+      { ref: frame, className: 'ce-row', 'data-chat-edit-message': node.id },
       createElement('div', { className: 'ce-rendered' }, createElement(Shadowed, shown)),
       createElement('div'),
       createElement('div', { className: 'ce-own-actions' }),

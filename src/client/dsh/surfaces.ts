@@ -2,7 +2,7 @@
 import { createElement, memo, useEffect, type ComponentType, type ReactElement } from 'react'
 import { createComponent, createComputed, createRoot, onCleanup, untrack } from 'solid-js'
 import { Island, watchHandlers } from './island.ts'
-import type { ChatSurfaces } from './port.ts'
+import type { ChatSurfaces, Keyboard } from './port.ts'
 import type { Slots } from './services.ts'
 import { ROW_KINDS, shadow } from './shadow.ts'
 import { createShell, type ShellOptions } from './shell.ts'
@@ -20,6 +20,7 @@ export const addToList = <Props>(
 
 interface Options extends Omit<ShellOptions, 'Shadowed' | 'surfaces'> {
   onShown(sessionId: string, isShown: boolean): void
+  registerKeyboard(keyboard: Keyboard): () => void
 }
 
 export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: Options): () => void {
@@ -58,6 +59,7 @@ export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: 
     })
     registrations.push(shadow(slots, TURN_END_KIND, Shadowed => own(turnEnd.wrap(Shadowed))))
     registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(turnEnd.InSlot)))
+    registrations.push(options.registerKeyboard(surfaces.keyboard))
     registrations.push(slots.onEntryError((_slot, entry, error) => ours.has(entry.component) && onCrash(error)))
     registrations.push(watchHandlers(onCrash))
   } catch (error) {

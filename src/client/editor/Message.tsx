@@ -79,7 +79,7 @@ export function MessageBody(props: RowProps): JSX.Element {
           <MessageEditor
             {...{ page, settings, editing, open }}
             message={row.message()}
-            onFocusLost={() => pencils.get(row)?.focus()}
+            onFocusLost={open.returnFocus ?? (() => pencils.get(row)?.focus())}
           />
         )}
       </Show>

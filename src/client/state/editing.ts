@@ -23,6 +23,8 @@ export interface OpenEditor {
   sessionId: string
   messageId: string
   select?: ClickedWord
+  /** Gives the focus back to where it was opened from, if that is not its own row. */
+  returnFocus?(): void
   /** The editor's own copy, which no other tab changes. */
   draft: Accessor<Draft>
   /** Why the last send failed, until the next change. */
@@ -43,7 +45,7 @@ export interface Editing {
   allows(sessionId: string, message?: ShownMessage): boolean
   plan(request: MessageRequest): Promise<Result<EditPlan>>
   /** Opens the editor of a message that may be far above, or not loaded. */
-  editTurn(request: MessageRequest): void
+  editTurn(request: MessageRequest, returnFocus?: () => void): void
   /** By default with the composer's model. */
   retry(request: MessageRequest, model?: ModelChoice): void
 }
@@ -59,7 +61,10 @@ interface Needs {
   notices: Notices
 }
 
-type Opening = Pick<OpenEditor, 'sessionId' | 'messageId' | 'select'> & { draft?: Draft; error?: Failure }
+type Opening = Pick<OpenEditor, 'sessionId' | 'messageId' | 'select' | 'returnFocus'> & {
+  draft?: Draft
+  error?: Failure
+}
 
 export function createEditing(needs: Needs): Editing {
   const { page, ask, settings, conversation, navigation, drafts, sending, notices } = needs
@@ -87,7 +92,7 @@ export function createEditing(needs: Needs): Editing {
     }
   })
 
-  function open({ sessionId, messageId, select, ...first }: Opening): void {
+  function open({ sessionId, messageId, select, returnFocus, ...first }: Opening): void {
     const [draft, setDraft] = createSignal(
       first.draft ?? drafts.of(sessionId, messageId) ?? drafts.blank(sessionId, messageId),
     )
@@ -96,6 +101,7 @@ export function createEditing(needs: Needs): Editing {
       sessionId,
       messageId,
       select,
+      returnFocus,
       draft,
       error,
       change: part =>
@@ -164,7 +170,8 @@ export function createEditing(needs: Needs): Editing {
       })
     },
 
-    editTurn: request => withPlan(request, ({ id }) => bringUp({ sessionId: request.sessionId, messageId: id })),
+    editTurn: (request, returnFocus) =>
+      withPlan(request, ({ id }) => bringUp({ sessionId: request.sessionId, messageId: id, returnFocus })),
 
     retry: (request, model) =>
       withPlan(request, message => {

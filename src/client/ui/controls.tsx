@@ -42,6 +42,7 @@ export interface IconButtonProps {
   /** Marks the button with a dot, and describes it. */
   mark?: string
   skipsTab?: boolean
+  shortcut?: string
   ref?: (button: HTMLButtonElement) => void
   onClick(event: MouseEvent): void
 }
@@ -56,6 +57,7 @@ export function IconButton(props: IconButtonProps): JSX.Element {
       title={props.plain ? props.label : undefined}
       aria-label={props.label}
       aria-description={props.mark}
+      aria-keyshortcuts={props.shortcut}
       aria-disabled={props.disabled}
       data-draft={props.mark && ''}
       data-tip={props.plain ? undefined : (props.mark ?? props.label)}

@@ -60,6 +60,7 @@ function Picker(props: ArrowsProps & { versions: MessageVersion[] }): JSX.Elemen
       ref={button => (buttons[direction] = button)}
       icon={direction}
       label={t(direction)}
+      shortcut={direction === 'next' ? 'Alt+PageDown' : 'Alt+PageUp'}
       disabled={!neighbour(direction)}
       onClick={() => step(direction)}
     />
