@@ -1,7 +1,9 @@
 // Writes sessions and versions straight to DSH's files. Making 10,000 of them through DSH would take most of an hour.
 import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import { until } from '../harness/sessions.ts'
 
 const LOG = 'session.jsonl.zstd'
 const VERSIONS_ELSEWHERE = 10
@@ -78,4 +80,24 @@ export async function storeVersions(lab, { id, turns, target }, own, total) {
   writeFileSync(storage('workspace'), JSON.stringify(registry))
   await lab.dsh.start()
   await lab.ready()
+}
+
+/**
+ * Has the plugin read the logs of the conversation's stored versions, and gives the time that took. The others' would
+ * take minutes, so each gets a prompt of 500 characters straight in the store.
+ */
+export async function copyPrompts(lab, { id }) {
+  const start = performance.now()
+  await until(async () => (await lab.dsh.call('/chat-edit', 'details', { sessionId: id })).value.unread === 0, 600_000)
+  const ms = performance.now() - start
+  const store = new DatabaseSync(join(lab.dsh.home, 'data/chat-edit/conversations.sqlite'), { timeout: 5000 })
+  store
+    .prepare(
+      `INSERT INTO prompts (conversation, message, session, outcome, folded, text)
+       SELECT conversation, session, session, 'completed', ?1, ?1 FROM unread`,
+    )
+    .run('the parser takes each line once, and writes it out. '.repeat(10).slice(0, 500))
+  store.exec('DELETE FROM unread')
+  store.close()
+  return ms
 }

@@ -11,7 +11,7 @@ import {
 import { withLab } from '../lab.ts'
 import { sideBySide } from '../report.ts'
 import { hasBubble, isGone } from '../stopwatch.ts'
-import { storeVersions, versionText } from '../stored.ts'
+import { copyPrompts, storeVersions, versionText } from '../stored.ts'
 
 const SIZES = '10 / 10,000 versions'
 
@@ -19,6 +19,7 @@ async function prepare(lab, own, total) {
   const conversation = await lab.conversation('plain', 5)
   const other = await lab.conversation('plain', 6)
   await storeVersions(lab, conversation, own, total)
+  await copyPrompts(lab, conversation)
   // The sidebar shows only a workspace's latest sessions.
   await lab.sessions.say(other.id, 'Latest.')
   const tab = await lab.open(conversation.id)
@@ -65,17 +66,18 @@ async function compare({ report, runs }, small, large) {
   const both = async measure => Object.assign(times, await sideBySide(runs, [small, large], measure))
   const goal = (what, key) => report.ratio(`${what}, 10,000 versions`, ...times[key].toReversed(), 'at 10', 2)
 
+  const readBefore = await large.lab.probe('logsRead')
   await both(lists)
   goal('Versions tab', 'versionsTab')
   goal('Settings', 'settings')
-  const reads = await large.lab.probe('logsRead')
+  const reads = (await large.lab.probe('logsRead')) - readBefore
   report.goal('Logs read to draw arrows and lists', `${reads}`, 'none', reads === 0)
 
   await both(moves)
   goal('Version switch', 'arrows')
   await both(sending)
   goal('Send to model request', 'toRequest')
-  if ((await large.lab.probe('logsRead')) === 0) throw new Error('The probe did not see an edit read its log.')
+  if ((await large.lab.probe('logsRead')) === readBefore) throw new Error('The probe did not see an edit read its log.')
   report.feature("For comparison: DSH's sidebar click", SIZES, ...times.sidebar)
   report.feature("For comparison: DSH's plain send", SIZES, ...times.plain)
 
