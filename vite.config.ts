@@ -4,7 +4,7 @@ import { browserBundle } from './scripts/client-build.ts'
 
 const onStandIn = {
   name: 'stand-in',
-  include: ['test/e2e/{edit,attachments,versions,tabs}.test.ts'],
+  include: ['test/e2e/{edit,attachments,versions,tabs,turn-end,completion,keyboard,choosing}.test.ts'],
   env: { DSH_LINE: '0.2' },
 }
 
@@ -35,7 +35,7 @@ export default defineConfig({
           { name: 'dsh', include: ['test/**/*.test.ts'] },
           {
             ...onStandIn,
-            include: ['test/e2e/{edit,tabs}.test.ts'],
+            include: ['test/e2e/{edit,tabs,turn-end,completion,keyboard,choosing}.test.ts'],
             setupFiles: ['test/harness/dsh-0.2/only-tagged.ts'],
           },
         ]

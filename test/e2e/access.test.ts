@@ -77,7 +77,7 @@ it.each([
   // In a narrow window DSH's Settings button has no name.
   await page.locator('button[aria-haspopup=dialog]').first().click()
   await page.getByRole('button', { name: labels.section }).click()
-  await page.getByRole('searchbox').waitFor()
+  await page.locator('.ce-settings').getByRole('searchbox').waitFor()
   await check('settings')
 })
 
@@ -98,15 +98,19 @@ it("follows DSH's language without a reload", async () => {
   expect(await page.getByRole('tab', { name: CHINESE.versions, includeHidden: true }).count()).toBe(0)
 })
 
-it('lists every row of a tree that is filled after its first paint', async () => {
+it('draws the rows of a long tree that are near the view, and reaches the others by key', async () => {
   const { id } = await world.sessions.create('version 1')
-  for (let number = 2; number <= 35; number++) await world.edit(id, 0, `version ${number}`, { archive: false })
+  for (let number = 2; number <= 45; number++) await world.edit(id, 0, `version ${number}`, { archive: false })
   const { page } = await world.open(id)
 
   await page.getByRole('tab', { name: 'Versions' }).click()
 
-  await page.getByRole('treeitem', { name: /35\/35 version 35/ }).waitFor()
-  expect(await page.getByRole('checkbox').count()).toBe(35)
+  await page.getByRole('treeitem', { name: /35\/45 version 35/ }).press('End')
+  await page
+    .getByRole('treeitem', { name: /45\/45 version 45/ })
+    .and(page.locator(':focus'))
+    .waitFor()
+  await page.getByRole('treeitem', { name: /^1\/45/ }).waitFor({ state: 'detached' })
 })
 
 it('draws a long comparison a page at a time', async () => {
@@ -138,6 +142,16 @@ it('makes a two-line edit and goes back by touch, at a size that does not zoom',
   await tab.button('Previous version').tap()
 
   await tab.reply('one').waitFor()
+})
+
+it('retries with another model by touch', async () => {
+  const tab = await world.open((await world.sessions.create('one')).id, PHONE)
+
+  await tab.button('More actions').tap()
+  await tab.page.getByRole('menuitem', { name: 'Retry with…' }).tap()
+  await tab.page.getByRole('menuitem', { name: /pro/i }).tap()
+
+  await expect.poll(() => world.model.requests.at(-1).body.model).toBe('deepseek-v4-pro')
 })
 
 it('follows right-to-left text, and animates nothing when motion is reduced', async () => {
