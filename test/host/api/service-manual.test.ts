@@ -8,6 +8,14 @@ import manifest from '../../../package.json' with { type: 'json' }
 import { FAILURE_MESSAGES } from '../../../src/core/failure.ts'
 import { projectRoot } from '../../harness/dsh.ts'
 
+const ONLY_IN_THE_BROWSER = [
+  'unreachable',
+  'stopped-waiting',
+  'request-too-large',
+  'http-error',
+  'attachment-unreadable',
+]
+
 const manual = await readFile(join(projectRoot, 'docs/service.md'), 'utf8')
 
 /** A project that has only Cordis and the files that the package publishes. */
@@ -38,5 +46,5 @@ test('the example compiles against the published types, and a wrong call does no
 })
 
 test('the manual names every failure that the host can give', () => {
-  expect(Object.keys(FAILURE_MESSAGES).filter(code => !manual.includes(`\`${code}\``))).toEqual(['unreachable'])
+  expect(Object.keys(FAILURE_MESSAGES).filter(code => !manual.includes(`\`${code}\``))).toEqual(ONLY_IN_THE_BROWSER)
 })
