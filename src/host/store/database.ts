@@ -16,8 +16,12 @@ export class Database {
   readonly #statements = new Map<string, Statement>()
 
   /** Throws, and writes nothing, if the file is damaged or from a newer release. */
-  constructor(path: string, migrations: readonly string[]) {
-    if (existsSync(path)) inspect(path, migrations.length)
+  constructor(
+    path: string,
+    migrations: readonly string[],
+    { checksEveryPage = true }: { checksEveryPage?: boolean } = {},
+  ) {
+    if (existsSync(path)) inspect(path, migrations.length, checksEveryPage)
     this.#sqlite = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS })
     try {
       this.#useWriteAheadLog()
@@ -88,10 +92,11 @@ export const isBusy = (error: unknown): boolean =>
 
 const formatOf = (sqlite: DatabaseSync): number => Number(sqlite.prepare('PRAGMA user_version').get()?.user_version)
 
-function inspect(path: string, newestFormat: number): void {
+function inspect(path: string, newestFormat: number, checksEveryPage: boolean): void {
   const sqlite = new DatabaseSync(path, { readOnly: true, timeout: BUSY_TIMEOUT_MS })
   try {
     if (formatOf(sqlite) > newestFormat) throw new Error('it was written by a newer release of the plugin')
+    if (!checksEveryPage) return
     const verdict = sqlite.prepare('PRAGMA quick_check(1)').get()?.quick_check
     if (verdict !== 'ok') throw new Error(`it is damaged: ${String(verdict).replaceAll('\n', ' ')}`)
   } finally {

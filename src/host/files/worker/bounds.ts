@@ -1,0 +1,51 @@
+// What may be read and copied in a workspace, whatever its ignore rules say.
+import type { Stats } from 'node:fs'
+import { dirname } from 'node:path'
+import ignore, { type Ignore } from 'ignore'
+import { isUnder, isWithin, relativeTo } from '../../../core/files/paths.ts'
+import type { Uncopied } from '../../../core/files/state.ts'
+import { realFolder, slashed } from './disk.ts'
+import type { Settings } from './settings.ts'
+
+const VERSION_CONTROL = /(^|\/)\.(git|hg|jj|svn)(\/|$)/i
+
+export class Bounds {
+  readonly #neverCopy: Ignore
+  readonly #ours: string[]
+  readonly #userHome: string
+  readonly #fileBytes: number
+
+  constructor({ neverCopy, dataFolder, dshHome, userHome, limits }: Settings) {
+    this.#neverCopy = ignore({ allowRelativePaths: true }).add(neverCopy)
+    this.#ours = [dataFolder, dshHome].map(resolved)
+    this.#userHome = resolved(userHome)
+    this.#fileBytes = limits.fileBytes
+  }
+
+  /** A home folder or a drive holds far more than a project. */
+  isTooBroad(root: string): boolean {
+    return isWithin(this.#userHome, root) || dirname(root) === root || this.#ours.includes(root)
+  }
+
+  isOutside(root: string, path: string): boolean {
+    return (
+      !isUnder(path, root) ||
+      VERSION_CONTROL.test(relativeTo(root, path)) ||
+      this.#ours.some(folder => isWithin(path, folder) && !isUnder(root, folder))
+    )
+  }
+
+  whyNoCopy(root: string, path: string, stats: Stats): Uncopied | undefined {
+    if (this.#neverCopy.ignores(relativeTo(root, path))) return 'never-copy'
+    return stats.size > this.#fileBytes ? 'large' : undefined
+  }
+}
+
+/** An account may have a home folder that does not exist. */
+function resolved(folder: string): string {
+  try {
+    return realFolder(folder)
+  } catch {
+    return slashed(folder)
+  }
+}
