@@ -15,6 +15,12 @@
           images: keep # keep | drop | block
           files: keep # keep | drop | block
           allowAdding: true
+        files:
+          record: all # all | file-tools | off
+          restore: false
+          neverCopy: []
+          keepDays: 30
+          maxMegabytes: 2000
         editor:
           doubleClick: true
           sendKey: enter # enter | mod-enter

@@ -4,7 +4,7 @@ import { browserBundle } from './scripts/client-build.ts'
 
 const onStandIn = {
   name: 'stand-in',
-  include: ['test/e2e/{edit,attachments,versions,tabs,turn-end,completion,keyboard,choosing}.test.ts'],
+  include: ['test/e2e/{edit,attachments,versions,tabs,files,turn-end,completion,keyboard,choosing}.test.ts'],
   env: { DSH_LINE: '0.2' },
 }
 
@@ -20,7 +20,11 @@ export default defineConfig({
       resolve: { noExternal: true },
       build: {
         rolldownOptions: {
-          input: { index: 'src/host/index.ts', cli: 'src/cli/index.ts' },
+          input: {
+            index: 'src/host/index.ts',
+            cli: 'src/cli/index.ts',
+            'files-worker': 'src/host/files/worker/index.ts',
+          },
           output: { chunkFileNames: '[name].js' },
         },
       },
@@ -35,7 +39,7 @@ export default defineConfig({
           { name: 'dsh', include: ['test/**/*.test.ts'] },
           {
             ...onStandIn,
-            include: ['test/e2e/{edit,tabs,turn-end,completion,keyboard,choosing}.test.ts'],
+            include: ['test/e2e/{edit,tabs,files,turn-end,completion,keyboard,choosing}.test.ts'],
             setupFiles: ['test/harness/dsh-0.2/only-tagged.ts'],
           },
         ]

@@ -24,3 +24,19 @@ jobs:
         with:
           node-version: 24
       - run: ${{ matrix.command }}
+
+  files:
+    name: Recording and restoring files on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci --ignore-scripts
+      - run: npx vitest run --project dsh test/core/files test/host/files

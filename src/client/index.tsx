@@ -4,6 +4,8 @@ import { connect, type Context } from './dsh/index.ts'
 import type { Dsh } from './dsh/port.ts'
 import editorStyles from './editor/editor.css?inline'
 import { MessageActions, MessageBody } from './editor/Message.tsx'
+import fileStyles from './files/files.css?inline'
+import { FilesBar } from './files/FilesBar.tsx'
 import { MessagePicker } from './keyboard/MessagePicker.tsx'
 import settingsStyles from './settings/settings.css?inline'
 import { SettingsSection } from './settings/SettingsSection.tsx'
@@ -27,11 +29,11 @@ export function apply(ctx: Context): void {
   connect(ctx, dsh => {
     const saved = savedInBrowser()
     const state = createState(dsh, saved, importFormat1(saved, dsh).catch(reportUnsaved))
-    const { ask, notices, settings, editing } = state
+    const { ask, notices, settings, editing, files } = state
     const keys = createKeyActions(state)
 
     createComputed(() => setLanguage(dsh.language()))
-    dsh.addStyle(controlStyles + popupStyles + editorStyles + versionStyles + settingsStyles)
+    dsh.addStyle(controlStyles + popupStyles + editorStyles + versionStyles + settingsStyles + fileStyles)
     dsh.addOverlay(() => <NoticeArea notices={notices} />)
     dsh.addOverlay(() => (
       <Show keyed when={keys.picker()}>
@@ -40,7 +42,9 @@ export function apply(ctx: Context): void {
     ))
     dsh.addSettings(
       () => t('settings'),
-      () => <SettingsSection {...{ page: dsh, ask, notices, settings }} contractProblem={dsh.contractProblem()} />,
+      () => (
+        <SettingsSection {...{ page: dsh, ask, notices, settings, files }} contractProblem={dsh.contractProblem()} />
+      ),
     )
     createEffect(() => {
       const missing = settings.status()?.missing ?? []
@@ -52,7 +56,7 @@ export function apply(ctx: Context): void {
 
 /** The host half may start later than the page, or be away for a while, so this waits for as long as it takes. */
 async function startEditing(dsh: Dsh, state: State, keys: KeyActions): Promise<void> {
-  const { page, ask, notices, settings, conversation, navigation, sending, editing, loaded } = state
+  const { page, ask, notices, settings, conversation, navigation, sending, editing, files, loaded } = state
   const status = await settings.refresh(misses => {
     if (briefly(misses - 1) && !briefly(misses)) dsh.warn('the host half does not answer yet')
     return true
@@ -63,13 +67,14 @@ async function startEditing(dsh: Dsh, state: State, keys: KeyActions): Promise<v
   dsh.addChatSurfaces({
     MessageActions: ({ row }) => (
       <>
-        <MessageActions {...{ row, page, settings, editing, sending }} />
+        <MessageActions {...{ row, page, ask, settings, editing, sending }} />
         <Arrows {...{ row, conversation, navigation, sending, notices }} />
       </>
     ),
-    MessageBody: ({ row }) => <MessageBody {...{ row, page, settings, editing, sending }} />,
+    MessageBody: ({ row }) => <MessageBody {...{ row, page, ask, settings, editing, sending }} />,
     TurnActions: ({ turn }) => <TurnActions {...{ turn, editing, sending }} />,
     Versions: ({ sessionId }) => <VersionsTab {...{ sessionId, page, ask, conversation, navigation, notices }} />,
+    AboveComposer: ({ sessionId }) => <FilesBar {...{ sessionId, page, ask, files }} />,
     versionsLabel: () => t('versions'),
     keyboard: { ...keys, describePicker: sessionId => (editing.allows(sessionId) ? t('picker') : undefined) },
   })

@@ -17,6 +17,13 @@ export type ConfigResult = { ok: true; config: Config } | { ok: false; problems:
 
 const validate = new Ajv({ allErrors: true, useDefaults: true, verbose: true }).compile<Config>(schema)
 
+const VALUES_BY_TYPE: Record<string, string> = {
+  boolean: 'true, false',
+  integer: 'a whole number from 1',
+  array: 'a list of texts',
+  string: 'a text',
+}
+
 const sections = Object.entries(schema.properties).flatMap(([name, property]) =>
   'properties' in property ? [{ name, keys: Object.keys(property.properties) }] : [],
 )
@@ -39,8 +46,8 @@ function toProblem(error: ErrorObject): ConfigProblem {
       `${adviceOn(key, keys, Reflect.get(Object(error.data), key))} Allowed: ${keys.join(', ')}`,
     )
   }
-  const values: unknown[] = error.parentSchema?.enum ?? [true, false]
-  const allowed = keys.length > 0 ? `a mapping with the keys ${keys.join(', ')}` : values.join(', ')
+  const values: string = error.parentSchema?.enum?.join(', ') ?? VALUES_BY_TYPE[error.parentSchema?.type]
+  const allowed = keys.length > 0 ? `a mapping with the keys ${keys.join(', ')}` : values
   return problem(path, `found ${JSON.stringify(error.data)}. Allowed: ${allowed}`)
 }
 

@@ -1,4 +1,14 @@
 // Everything that the browser can ask the host: each request's schema, and from it the types of both halves.
+import { filePath, filePoint, shownFiles } from './files/requests.ts'
+import type {
+  FileDiff,
+  FilePlan,
+  FilesStatus,
+  PastRestore,
+  Restored,
+  RestoreProgress,
+  VersionFiles,
+} from './files/types.ts'
 import type { Exchange, EditPlan, EditReply, ArchivedSession, Arrival, Conversation, SwitchReply } from './replies.ts'
 import type { Details, ExportedFile, Found, HiddenVersion, ListedMessage } from './replies.ts'
 import { flag, id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from './shape.ts'
@@ -42,6 +52,8 @@ const editOptions = {
   model: object({ provider: id, model: id }, { reasoningEffort: id }),
   /** Default: the "Archive original" setting. */
   archive: flag,
+  /** First puts back the files that the replaced turns changed. Default: false. */
+  restoreFiles: flag,
   timeZone: string({ pattern: '^[A-Za-z][A-Za-z0-9_+/-]{0,63}$' }),
 }
 export type EditOptions = { [Key in keyof typeof editOptions]?: ValueOf<(typeof editOptions)[Key]> }
@@ -90,6 +102,8 @@ export const ENDPOINTS = {
           ...editOptions,
           /** The ids of the work that the user was told would stop. To stop any other fails with `plan-changed`. */
           shown: listOf(id),
+          /** The same for files, with `restoreFiles`. Only the ticked ones are restored. */
+          shownFiles,
         },
       ),
     ),
@@ -99,6 +113,24 @@ export const ENDPOINTS = {
   switch: { request: object({ sessionId: id, from: id }), reply: reply<SwitchReply>() },
   /** The tab no longer needs the version that it left, so the host need not wait any longer to archive that. */
   arrived: { request: session, reply: reply<Arrival>() },
+
+  /** How the disk differs from a version, and the restore that has just been made. */
+  files: { request: session, reply: reply<VersionFiles>() },
+  filePlan: { request: object({ sessionId: id, point: filePoint }), reply: reply<FilePlan>() },
+  /** From the point to the disk, or with `until: 'recorded'`, to how the recorded changes left the file. */
+  fileDiff: {
+    request: object({ sessionId: id, point: filePoint, path: filePath }, { until: oneOf(['now', 'recorded']) }),
+    reply: reply<FileDiff>(),
+  },
+  /** `requestId` becomes the restore's id. Without `shownFiles`, it restores what the plan selects. */
+  restoreFiles: {
+    request: object({ requestId: id, sessionId: id, point: filePoint }, { shownFiles }),
+    reply: reply<Restored>(),
+  },
+  restoreProgress: { request: session, reply: reply<RestoreProgress | null>() },
+  /** With a session, also those restores of its conversation that can be undone. */
+  recordedFiles: { request: object({}, { sessionId: id }), reply: reply<FilesStatus & { restores: PastRestore[] }>() },
+  clearFiles: { request: object({}), reply: reply<null>() },
 
   /** Each goes to the first taker that asks. The reply has the ids that are this taker's, on a repeat too. */
   takeHandbacks: { request: object({ ids: listOf(id), taker: id }), reply: reply<string[]>() },

@@ -12,6 +12,13 @@ const MAX_NAME_LENGTH = 200
 
 /** One line of the note for each kind of fact, in this order. The names follow it. */
 const SENTENCES = {
+  'file-added': 'These files have been added since, and are still on disk:',
+  'file-changed': 'These files have been changed since, so read them again before you rely on them:',
+  'file-deleted': 'These files have been deleted since:',
+  'files-unrecorded': 'Tools ran in other versions whose changes to files were not recorded, and may still be on disk.',
+  branch: 'Another git branch is checked out now:',
+  commit: 'These git commits have been made since, newest first:',
+  'more-commits': 'Further commits before those:',
   'job-ended': 'These background jobs have ended, and job_output still gives their output:',
   'job-gone': 'These background jobs no longer run, and their output is gone:',
   'job-elsewhere': 'These background jobs still run, but cannot be read or stopped from here:',

@@ -1,4 +1,5 @@
 // What the host tells the browser.
+import type { FilePlan } from './files/types.ts'
 import type { Attachment, Block, ModelChoice } from './log/log.ts'
 import type { Answer, Outcome } from './log/prompts.ts'
 import type { Snippet } from './snippet.ts'
@@ -83,8 +84,10 @@ export interface EditPlan extends TypedMessage {
   /** The size of the request, if undoing a compaction makes it much larger. */
   tokensResent?: number
   planMode: boolean
-  /** Whether the turns that the edit replaces ran tools. */
+  /** Whether the turns that the edit replaces ran a tool that may change files. */
   ranTools: boolean
+  /** What has changed since the message. */
+  files: FilePlan
 }
 
 export interface EditReply {

@@ -2,7 +2,7 @@
 import type { Config } from './config.ts'
 import type { AttachmentLimits } from './policy.ts'
 
-export const PREFERENCE_KEYS = ['archiveOriginal', 'stopActivity'] as const
+export const PREFERENCE_KEYS = ['archiveOriginal', 'stopActivity', 'restoreFiles'] as const
 
 export type PreferenceKey = (typeof PREFERENCE_KEYS)[number]
 
@@ -31,7 +31,8 @@ export interface Status {
 
 /** Off while the config is invalid, since a guess could hide or stop work. */
 export const preference = (status: Status, key: PreferenceKey): boolean =>
-  status.config !== undefined && (status.overrides[key] ?? status.config[key])
+  status.config !== undefined &&
+  (status.overrides[key] ?? (key === 'restoreFiles' ? status.config.files.restore : status.config[key]))
 
 /** Whether an edit first stops the versions that work. `archive` is the editor's switch, if it was set. */
 export const stopsWork = (status: Status, archive?: boolean): boolean =>

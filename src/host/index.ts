@@ -7,6 +7,7 @@ import { start, type Running } from './start.ts'
 
 export type { EditOptions, MessageRequest } from '../core/endpoints.ts'
 export type { Failure, FailureCode, Result } from '../core/failure.ts'
+export type { FilePlan, PlannedFile, Restored } from '../core/files/types.ts'
 export type { ArchivedOriginal, EditReply } from '../core/replies.ts'
 export type { ChatEdit, ListedVersion } from './api/chat-edit.ts'
 
@@ -25,7 +26,7 @@ export function apply(ctx: Context, rawConfig: unknown): void {
   )
 
   connect(ctx, async host => {
-    running = start(host, config)
+    running = start(host, config, new URL(/* @vite-ignore */ './files-worker.js', import.meta.url))
     const started = await running.catch(report)
     return async () => {
       running = undefined

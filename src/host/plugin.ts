@@ -3,11 +3,13 @@ import type { ConfigResult } from '../core/config.ts'
 import type { Work } from '../core/replies.ts'
 import { preference, type Status } from '../core/status.ts'
 import type { Host } from './dsh/port.ts'
+import type { Files } from './files/index.ts'
 import type { Store } from './store/store.ts'
 
 export interface Plugin {
   host: Host
   store: Store
+  files: Files
   config: ConfigResult
 }
 
@@ -35,7 +37,7 @@ export const workInConversation = ({ host, store }: Plugin, sessionId: string): 
   store.conversations.sessionsOf(sessionId).flatMap(session => host.workOf(session))
 
 /** The other versions of a session's conversation, or of the one that it is about to join. */
-export const relativesOf = ({ store }: Plugin, sessionId: string): string[] =>
+export const relativesOf = ({ store }: Pick<Plugin, 'store'>, sessionId: string): string[] =>
   store.conversations.sessionsOf(store.journal.awaiting(sessionId) ?? sessionId).filter(other => other !== sessionId)
 
 /** Stores all of `work` or none, as a new revision of the conversation, and tells the tabs. */

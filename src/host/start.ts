@@ -5,6 +5,7 @@ import { createApi, type Api } from './api/api.ts'
 import { isMethod, METHODS } from './api/requests.ts'
 import type { Host } from './dsh/port.ts'
 import { Engine } from './engine/engine.ts'
+import { openFiles } from './files/open.ts'
 import { prepareTurns } from './inherit/turn.ts'
 import { refuse, report, toResult } from './refusal.ts'
 import { importFormat1 } from './store/format-1.ts'
@@ -14,14 +15,16 @@ export interface Running extends Api {
   close(): Promise<void>
 }
 
-export async function start(host: Host, config: ConfigResult): Promise<Running> {
+/** `filesWorker` is the module of the thread that records files. */
+export async function start(host: Host, config: ConfigResult, filesWorker: URL): Promise<Running> {
   const store = new Store(host.dataFolder)
   await importFormat1(host, store).catch(error =>
     store.problems.push(`the versions of an earlier release could not be imported (${reasonOf(error)})`),
   )
   store.problems.forEach(problem => report(`Editing is off: ${problem}`))
 
-  const plugin = { host, store, config }
+  const files = openFiles({ host, store, config }, filesWorker)
+  const plugin = { host, store, files, config }
   prepareTurns(plugin)
   const api = createApi(plugin, new Engine(plugin))
   host.serve(METHODS, (method, request) =>
@@ -34,6 +37,7 @@ export async function start(host: Host, config: ConfigResult): Promise<Running> 
     ...api,
     async close() {
       await api.engine.close()
+      await files.close()
       store.close()
     },
   }

@@ -7,6 +7,7 @@ import { browser } from './sections/browser.ts'
 import { bundle } from './sections/bundle.ts'
 import { cli } from './sections/cli.ts'
 import { editor } from './sections/editor.ts'
+import { files } from './sections/files.ts'
 import { finding } from './sections/finding.ts'
 import { memory } from './sections/memory.ts'
 import { overhead } from './sections/overhead.ts'
@@ -15,7 +16,7 @@ import { send } from './sections/send.ts'
 import { service } from './sections/service.ts'
 import { versions } from './sections/versions.ts'
 
-const SECTIONS = { send, editor, overhead, bundle, scale, memory, versions, browser, finding, service, cli }
+const SECTIONS = { send, editor, overhead, bundle, scale, memory, versions, browser, finding, service, files, cli }
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { parse } from 'yaml'
+import { parse, stringify } from 'yaml'
 import schema from '../../schema/config.schema.json' with { type: 'json' }
 import { parseConfig } from '../../src/core/config.ts'
 
@@ -15,9 +15,13 @@ it("has the bundle's patch spell out the schema's defaults", () => {
 })
 
 it('has every key in the manual, with the values, default and description of the schema', () => {
+  const byType = { boolean: 'true, false', integer: 'a whole number from 1', array: 'a list of texts' }
+  const allowed = facts => facts.enum?.join(', ') ?? byType[facts.type]
   const rows = (properties, prefix) =>
-    Object.entries(properties).flatMap(([key, { properties: inner, enum: values = [true, false], ...facts }]) =>
-      inner ? rows(inner, `${key}.`) : [[prefix + key, values.join(', '), String(facts.default), facts.description]],
+    Object.entries(properties).flatMap(([key, { properties: inner, ...facts }]) =>
+      inner
+        ? rows(inner, `${key}.`)
+        : [[prefix + key, allowed(facts), stringify(facts.default).trim(), facts.description]],
     )
   const table = /^\| Key .*\n.*\n((?:\|.*\n)+)/m.exec(read('docs/configuration.md'))[1]
   const cells = line =>
@@ -45,6 +49,9 @@ it.each([
   ['sendKey: enter', 'sendKey: unknown key; did you mean "editor.sendKey"?'],
   ['attachments: { images: Keep }', 'attachments.images: found "Keep". Allowed: keep, drop, block'],
   ['archiveOriginal: no', 'archiveOriginal: found "no". Allowed: true, false'],
+  ['files: { keepDays: 0 }', 'files.keepDays: found 0. Allowed: a whole number from 1'],
+  ['files: { neverCopy: .env }', 'files.neverCopy: found ".env". Allowed: a list of texts'],
+  ['files: { neverCopy: [7] }', 'files.neverCopy.0: found 7. Allowed: a text'],
   ['stopActivity:', 'stopActivity: found null. Allowed: true, false'],
   [
     'editable: false',

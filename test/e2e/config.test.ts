@@ -68,7 +68,12 @@ it('takes a change without harming a branch that is running', async () => {
 
 describe('the ready-made layers', () => {
   it('are all tested here', async () => {
-    expect(await readdir(join(projectRoot, 'patches'))).toEqual(['careful.yml', 'keep-originals.yml', 'text-only.yml'])
+    expect(await readdir(join(projectRoot, 'patches'))).toEqual([
+      'careful.yml',
+      'conversation-only.yml',
+      'keep-originals.yml',
+      'text-only.yml',
+    ])
   })
 
   it('text-only drops images and says so, also instead of a retry, and takes no new ones', async () => {
@@ -84,6 +89,17 @@ describe('the ready-made layers', () => {
 
     await world.edit(id, 0, 'no image', { keep: [0] })
     expect((await world.request('no image')).images).toEqual([])
+  })
+
+  it('conversation-only records no file, and sends the model no note', async () => {
+    await world.configure(await configOf('conversation-only.yml'))
+    const { id } = await world.sessions.create('[call write {"file_path":"a.txt","content":"a"}]')
+    const { files } = (await world.call('plan', { sessionId: id, seq: (await world.sessions.typed(id))[0].seq })).value
+
+    await world.editAndArrive(id, 0, 'instead')
+
+    expect(files).toMatchObject({ files: [], gaps: ['off'] })
+    expect(JSON.stringify((await world.request('instead')).body.messages)).not.toContain('other versions')
   })
 
   it('careful needs Ctrl+Enter, ignores a double-click and waits for the agent', async () => {

@@ -160,7 +160,7 @@ describe('in the browser', () => {
     expect(await readFile(join(world.dsh.home, 'settings.yaml'), 'utf8')).toBe(defaults)
   })
 
-  it('says that files are not reverted, and leaves a change made by hand alone', async () => {
+  it('says that files are left as they are, and leaves a change made by hand alone', async () => {
     const conversation = await world.sessions.create('one', write('a.txt'))
     const file = join(conversation.path, 'a.txt')
     expect(await readFile(file, 'utf8')).toBe('by the agent')
@@ -168,7 +168,7 @@ describe('in the browser', () => {
     const tab = await world.open(conversation.id)
 
     await tab.openEditor(1)
-    await tab.editor.getByText('files are not reverted').waitFor()
+    await tab.editor.getByText('left as they are').waitFor()
     await tab.textbox.fill('two')
     await tab.textbox.press('Enter')
     await tab.reply('two').waitFor()

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events'
 import { setImmediate as nextTask } from 'node:timers/promises'
 import type { Block, LogEvent, Message, ModelChoice } from '../../src/core/log/log.ts'
 import { isPlanning, titleOf } from '../../src/core/log/settings.ts'
+import type { ToolListener } from '../../src/host/dsh/tool-port.ts'
 import { VISION_MODEL } from '../harness/dsh.ts'
 import { Faults } from './faults.ts'
 import { FakeSession, type ModelRequest, type Surroundings } from './session.ts'
@@ -36,6 +37,8 @@ export class FakeDsh implements Surroundings {
 
   /** What the plugin has registered to run before each turn. */
   onTurn: ((sessionId: string, arriving: Message[]) => Promise<string | undefined>) | undefined
+  /** It hears nothing unless a test calls it, so that other tests start no worker. */
+  toolListener: ToolListener | undefined
   canHandOverJobs = true
 
   #gate = Promise.withResolvers<void>()

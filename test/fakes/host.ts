@@ -89,6 +89,17 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
     contract: () => ({ line: 'fake', missing: [], gaps: [] }),
     dataFolder: () => join(dsh.home, 'data', 'chat-edit'),
     patchFile: () => join(dsh.home, 'profiles', 'web', 'cordis.patch.yml'),
+    homeFolder: () => dsh.home,
+    tools: {
+      listen(listener) {
+        dsh.toolListener = listener
+        return () => dsh.toolListener === listener && (dsh.toolListener = undefined)
+      },
+      runningTurns: () =>
+        [...dsh.sessions.values()].flatMap(({ id, folder, isRunning }) =>
+          isRunning && folder ? { sessionId: id, folder } : [],
+        ),
+    },
 
     async readLog(id) {
       await pass('cut')

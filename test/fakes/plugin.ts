@@ -12,6 +12,8 @@ import { questionsAbout, shortcutsFor } from '../harness/shortcuts.ts'
 import { FakeDsh } from './dsh.ts'
 import { createFakeHost } from './host.ts'
 
+const FILES_WORKER = new URL('../../src/host/files/worker/index.ts', import.meta.url)
+
 /** Each test gets a new DSH. `prepare` gets it before the plugin first starts. */
 export function useFakeWorld({ prepare } = {}) {
   let folder, config, running
@@ -23,7 +25,7 @@ export function useFakeWorld({ prepare } = {}) {
 
     async start() {
       world.host = createFakeHost(world.dsh)
-      running = await start(world.host, parseConfig(config))
+      running = await start(world.host, parseConfig(config), FILES_WORKER)
     },
 
     /** Unloads the plugin, as DSH does for a config reload. */
@@ -63,6 +65,7 @@ export function useFakeWorld({ prepare } = {}) {
   function kill() {
     world.host.kill()
     void running?.engine.close()
+    void running?.plugin.files.close()
     running?.plugin.store.close()
     running = undefined
   }

@@ -37,7 +37,8 @@ function describeRequest(body, headers) {
   }
 }
 
-export async function startStubModel() {
+/** `callsFor(prompt)` may give tool calls to make, one a step, as `[name, arguments]`. */
+export async function startStubModel({ callsFor } = {}) {
   const requests = []
   let gate = Promise.withResolvers()
   let callCount = 0
@@ -48,8 +49,10 @@ export async function startStubModel() {
     const { messages } = request.body
     const asked = messages.findLastIndex(message => message.role === 'user' && !isDshContext(textOf(message)))
     const steps = messages.slice(asked).filter(message => message.role === 'assistant').length
-    const call =
-      steps < Number(/\[steps (\d+)\]/.exec(prompt)?.[1])
+    const [tool, input] = callsFor?.(prompt)[steps] ?? []
+    const call = tool
+      ? ['', tool, JSON.stringify(input)]
+      : steps < Number(/\[steps (\d+)\]/.exec(prompt)?.[1])
         ? ['', 'glob', `{"pattern":"step-${steps}"}`]
         : steps === 0 && /\[call (\w+) (\{.*\})\]/.exec(prompt)
     if (prompt.includes('[think]')) stream('reasoning_content', 'Let me think about that step by step. '.repeat(8))

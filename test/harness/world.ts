@@ -7,7 +7,7 @@ import { sessionsOf, until } from './sessions.ts'
 import { shortcutsFor } from './shortcuts.ts'
 import { startStubModel } from './stub-model.ts'
 
-/** Options for a test in e2e/edit or e2e/tabs, which `npm test` then repeats on the stand-in for 0.2. */
+/** Options for a test in e2e/edit, tabs or files, which `npm test` then repeats on the stand-in for 0.2. */
 export const BOTH_LINES = { tags: ['both-lines'] }
 
 /**

@@ -71,6 +71,7 @@ export interface ChatSurfaces {
   MessageBody: Component<{ row: MessageRow }>
   TurnActions: Component<{ turn: ShownTurn }>
   Versions: Component<{ sessionId: string }>
+  AboveComposer: Component<{ sessionId: string }>
   versionsLabel: Accessor<string>
   keyboard: Keyboard
 }

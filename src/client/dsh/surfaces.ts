@@ -40,8 +40,13 @@ export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: 
 
   const turnEnd = createTurnEnd(surfaces, onCrash)
 
-  const Versions = ({ sessionId }: { sessionId: string }): ReactElement =>
-    createElement(Island, { key: sessionId, onCrash, content: () => createComponent(surfaces.Versions, { sessionId }) })
+  const perSession =
+    (Surface: ChatSurfaces['Versions']) =>
+    ({ sessionId }: { sessionId: string }): ReactElement =>
+      createElement(Island, { key: sessionId, onCrash, content: () => createComponent(Surface, { sessionId }) })
+  const Versions = perSession(surfaces.Versions)
+  // DSH hands this slot the composer's state, which changes with every key.
+  const AboveComposer = memo(perSession(surfaces.AboveComposer), (one, other) => one.sessionId === other.sessionId)
 
   const registrations: (() => void)[] = []
   const dispose = (): void => registrations.splice(0).forEach(unregister => unregister())
@@ -60,6 +65,8 @@ export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: 
     registrations.push(shadow(slots, TURN_END_KIND, Shadowed => own(turnEnd.wrap(Shadowed))))
     registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(turnEnd.InSlot)))
     registrations.push(options.registerKeyboard(surfaces.keyboard))
+    // First, as DSH's queue must be next to the composer.
+    registrations.push(addToList(slots, 'conversation.input.dock', { order: -10 }, own(AboveComposer)))
     registrations.push(slots.onEntryError((_slot, entry, error) => ours.has(entry.component) && onCrash(error)))
     registrations.push(watchHandlers(onCrash))
   } catch (error) {

@@ -34,6 +34,8 @@ interface EditorProps {
   select?: ClickedWord
   /** What submitting would do. */
   consequences?: string
+  /** Choices about those consequences. */
+  choices?: JSX.Element
   error?: string
   /** More controls, at the start of the toolbar and before Cancel. */
   leading?: JSX.Element
@@ -185,6 +187,7 @@ export function Editor(props: EditorProps): JSX.Element {
       <p class="ce-quiet" aria-live="polite">
         {props.consequences}
       </p>
+      {props.choices}
       <Alert text={problem() ?? props.error} />
       <div class="ce-toolbar">
         <Show when={accept() !== undefined}>

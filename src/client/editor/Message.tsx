@@ -9,7 +9,7 @@ import { TurnActions } from '../turn/TurnActions.tsx'
 import { IconButton } from '../ui/controls.tsx'
 import { MessageEditor } from './MessageEditor.tsx'
 
-interface RowProps extends Pick<State, 'page' | 'settings' | 'editing' | 'sending'> {
+interface RowProps extends Pick<State, 'page' | 'ask' | 'settings' | 'editing' | 'sending'> {
   row: MessageRow
 }
 
@@ -78,6 +78,7 @@ export function MessageBody(props: RowProps): JSX.Element {
         {open => (
           <MessageEditor
             {...{ page, settings, editing, open }}
+            ask={props.ask}
             message={row.message()}
             onFocusLost={open.returnFocus ?? (() => pencils.get(row)?.focus())}
           />

@@ -29,7 +29,14 @@ function listOf(things: readonly (Work | LeftBehind)[]): string {
   return formatList([...names.slice(0, MOST_NAMED), ...(more > 0 ? [t('more', more)] : [])])
 }
 
-export function planLine(plan: EditPlan | undefined, { stops, drops }: Record<'stops' | 'drops', boolean>): string {
+interface Choices {
+  stops: boolean
+  drops: boolean
+  /** What it does to the files, in words. */
+  files?: string
+}
+
+export function planLine(plan: EditPlan | undefined, { stops, drops, files }: Choices): string {
   const { turns = 1, work = [], leftBehind = [], goal, tokensResent } = plan ?? {}
   const [stopping, left] = [stops ? listOf(work) : '', listOf(leftBehind)]
   return [
@@ -41,7 +48,7 @@ export function planLine(plan: EditPlan | undefined, { stops, drops }: Record<'s
     tokensResent && t('resends', formatNumber(Number(tokensResent.toPrecision(2)))),
     drops && t('willDrop'),
     plan?.planMode && t('planIsOn'),
-    plan?.ranTools && t('ranTools'),
+    files,
   ]
     .filter(Boolean)
     .join(' ')

@@ -1,6 +1,8 @@
 import { createSignal, For, onMount, Show, type JSX } from 'solid-js'
+import type { Config } from '../../core/config.ts'
 import type { Result } from '../../core/failure.ts'
 import { preference, PREFERENCE_KEYS, type PreferenceKey, type Status } from '../../core/status.ts'
+import { RecordedFiles } from '../files/RecordedFiles.tsx'
 import type { State } from '../state/index.ts'
 import { explain, t } from '../text/index.ts'
 import { Alert, Switch } from '../ui/controls.tsx'
@@ -10,10 +12,16 @@ import { HiddenVersions } from './HiddenVersions.tsx'
 /** Dotted keys, as errors and the manual name them. */
 const configLines = (value: object, prefix: string = ''): string[] =>
   Object.entries(value).flatMap(([key, inner]) =>
-    typeof inner === 'object' ? configLines(inner, `${prefix}${key}.`) : `${prefix}${key}: ${inner}`,
+    typeof inner === 'object' && !Array.isArray(inner)
+      ? configLines(inner, `${prefix}${key}.`)
+      : `${prefix}${key}: ${Array.isArray(inner) ? JSON.stringify(inner) : inner}`,
   )
 
-interface SettingsSectionProps extends Pick<State, 'page' | 'ask' | 'notices' | 'settings'> {
+function inForce(config: Config, { restoreFiles, ...overrides }: Status['overrides']): Config {
+  return { ...config, ...overrides, files: { ...config.files, restore: restoreFiles ?? config.files.restore } }
+}
+
+interface SettingsSectionProps extends Pick<State, 'page' | 'ask' | 'notices' | 'settings' | 'files'> {
   /** Why the page has no pencils. */
   contractProblem: string | undefined
 }
@@ -70,13 +78,14 @@ export function SettingsSection(props: SettingsSectionProps): JSX.Element {
               </div>
             </Show>
             <For each={PREFERENCE_KEYS}>{name => <Preference name={name} status={now()} />}</For>
+            <RecordedFiles page={page} ask={props.ask} files={props.files} settings={settings} />
             <ArchivedOriginals page={page} ask={props.ask} notices={props.notices} />
             <HiddenVersions page={page} ask={props.ask} notices={props.notices} />
             <Show when={now().config}>
               {config => (
                 <>
                   <h3>{t('config')}</h3>
-                  <pre>{configLines({ ...config(), ...now().overrides }).join('\n')}</pre>
+                  <pre>{configLines(inForce(config(), now().overrides)).join('\n')}</pre>
                   <p class="ce-quiet">{t('configFile', now().patchFile)}</p>
                 </>
               )}

@@ -1,6 +1,7 @@
 import type { Attachment, ModelChoice } from '../../core/log/log.ts'
 import { keepable } from '../../core/policy.ts'
 import type { Status } from '../../core/status.ts'
+import type { Ticks } from './file-ticks.ts'
 
 /** What the user has changed in an editor. Whatever is absent follows the original, the composer and the settings. */
 export interface Changes {
@@ -10,10 +11,12 @@ export interface Changes {
   added?: File[]
   model?: ModelChoice
   archive?: boolean
+  restoreFiles?: boolean
+  ticks?: Ticks
 }
 
-export const hasAny = ({ text, model, archive, removed, added }: Changes): boolean =>
-  [text, model, archive, removed?.[0], added?.[0]].some(value => value !== undefined)
+export const hasAny = ({ text, model, archive, restoreFiles, ticks, removed, added }: Changes): boolean =>
+  [text, model, archive, restoreFiles, ticks, removed?.[0], added?.[0]].some(value => value !== undefined)
 
 export const typeOf = (file: File, status: Status | undefined): Attachment['type'] =>
   status?.limits.mediaTypes.includes(file.type) ? 'image' : 'file'

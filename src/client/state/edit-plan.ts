@@ -2,8 +2,9 @@
 import { createMemo, createResource, type Accessor } from 'solid-js'
 import type { MessageRequest } from '../../core/endpoints.ts'
 import type { Failure } from '../../core/failure.ts'
+import type { FilePlan } from '../../core/files/types.ts'
 import type { EditPlan } from '../../core/replies.ts'
-import { preference, stopsWork } from '../../core/status.ts'
+import { preference, stopsWork, type PreferenceKey } from '../../core/status.ts'
 import { failureIn, valueIn } from './ask.ts'
 import type { Changes } from './changes.ts'
 import type { State } from './index.ts'
@@ -15,6 +16,10 @@ export interface LivePlan {
   usuallyArchives: Accessor<boolean>
   /** The ids of the work that the editor says will stop. */
   stops: Accessor<string[]>
+  /** Undefined unless some have changed since the message. */
+  files: Accessor<FilePlan | undefined>
+  usuallyRestores: Accessor<boolean>
+  restores: Accessor<boolean>
 }
 
 export function createLivePlan(
@@ -30,14 +35,20 @@ export function createLivePlan(
   )
   const plan = createMemo<EditPlan | undefined>(earlier => valueIn(answer()) ?? earlier)
 
+  const usually = (key: PreferenceKey) => (): boolean => {
+    const status = settings.status()
+    return status !== undefined && preference(status, key)
+  }
+  const usuallyRestores = usually('restoreFiles')
+
   return {
     plan,
     problem: () => failureIn(answer()),
 
-    usuallyArchives() {
-      const status = settings.status()
-      return status !== undefined && preference(status, 'archiveOriginal')
-    },
+    usuallyArchives: usually('archiveOriginal'),
+    usuallyRestores,
+    files: () => (plan()?.files.files.length ? plan()?.files : undefined),
+    restores: () => changes().restoreFiles ?? usuallyRestores(),
 
     stops() {
       const now = plan()

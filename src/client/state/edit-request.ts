@@ -1,6 +1,7 @@
 // Turns a draft into the request for an edit.
 import type { RequestOf, Upload } from '../../core/endpoints.ts'
 import { failure, type Result } from '../../core/failure.ts'
+import type { ShownFile } from '../../core/files/types.ts'
 import type { TypedMessage } from '../../core/replies.ts'
 import type { Status } from '../../core/status.ts'
 import { keptOf, typeOf } from './changes.ts'
@@ -12,6 +13,8 @@ export interface Edit {
   draft: Draft
   /** The ids of the work that the user was told would stop. */
   shown: string[]
+  /** Given if files are to be restored. */
+  shownFiles?: ShownFile[]
 }
 
 function toBase64(file: File): Promise<string | undefined> {
@@ -24,7 +27,7 @@ function toBase64(file: File): Promise<string | undefined> {
 }
 
 export async function requestFor(edit: Edit, status: Status | undefined): Promise<Result<RequestOf<'edit'>>> {
-  const { sessionId, message, draft, shown } = edit
+  const { sessionId, message, draft, shown, shownFiles } = edit
   const { text, model, archive, added: files = [] } = draft.changes
   const added: Upload[] = []
   for (const file of files) {
@@ -33,9 +36,22 @@ export async function requestFor(edit: Edit, status: Status | undefined): Promis
     added.push({ type: typeOf(file, status), name: file.name, mediaType: file.type, data })
   }
   const keep = keptOf(status, message.attachments, draft.changes)
+  const restore = shownFiles && { restoreFiles: true, shownFiles }
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
   return {
     ok: true,
-    value: { requestId: draft.id, sessionId, seq: message.seq, text, keep, added, model, archive, timeZone, shown },
+    value: {
+      requestId: draft.id,
+      sessionId,
+      seq: message.seq,
+      text,
+      keep,
+      added,
+      model,
+      archive,
+      timeZone,
+      shown,
+      ...restore,
+    },
   }
 }

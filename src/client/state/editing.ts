@@ -32,7 +32,7 @@ export interface OpenEditor {
   change(part: Changes): void
   /** Closes it, and drops the draft. */
   cancel(): void
-  send(message: Edit['message'], shown: string[]): void
+  send(message: Edit['message'], shown: string[], shownFiles?: Edit['shownFiles']): void
 }
 
 export interface Editing {
@@ -113,7 +113,7 @@ export function createEditing(needs: Needs): Editing {
         close()
         drafts.remove(draft())
       },
-      send: (message, shown) => page.watch(send({ sessionId, message, draft: draft(), shown })),
+      send: (message, shown, shownFiles) => page.watch(send({ sessionId, message, draft: draft(), shown, shownFiles })),
     })
   }
 
@@ -176,9 +176,9 @@ export function createEditing(needs: Needs): Editing {
     retry: (request, model) =>
       withPlan(request, message => {
         const { sessionId } = request
-        const { id, work, status, attachments, leftBehind, tokensResent } = message
+        const { id, work, status, attachments, leftBehind, tokensResent, ranTools } = message
         const costs = leftBehind.length > 0 || tokensResent !== undefined
-        const needsALook = (work.length > 0 && stopsWork(status)) || dropsAny(status, attachments) || costs
+        const needsALook = (work.length > 0 && stopsWork(status)) || dropsAny(status, attachments) || costs || ranTools
         const blank = drafts.blank(sessionId, id)
         if (!needsALook || sending.in(sessionId))
           return send({ sessionId, message, draft: { ...blank, changes: { model } }, shown: [] })

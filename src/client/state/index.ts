@@ -5,6 +5,7 @@ import { createAsk, type Ask } from './ask.ts'
 import { createConversation, type Conversation } from './conversation.ts'
 import { createDrafts } from './drafts.ts'
 import { createEditing, type Editing } from './editing.ts'
+import { createFiles, type Files } from './files.ts'
 import { createNavigation, type Navigation } from './navigation.ts'
 import { createNotices, type Notices } from './notices.ts'
 import { createOutbox } from './outbox.ts'
@@ -21,6 +22,7 @@ export interface State {
   navigation: Navigation
   sending: Sending
   editing: Editing
+  files: Files
   /** What the browser had saved has been read back. */
   loaded: Promise<void>
 }
@@ -36,6 +38,8 @@ export function createState(page: Page, saved: Saved, imported: Promise<void>): 
   const navigation = createNavigation({ page, ask, conversation, notices, packComposer: outbox.packComposer })
   const sending = createSending({ page, ask, settings, conversation, navigation })
   const editing = createEditing({ page, ask, settings, conversation, navigation, drafts, sending, notices })
+
+  const files = createFiles({ page, ask, conversation, sending, notices })
 
   /** The session on screen, once its conversation is known and the tab is not about to leave it. */
   const settledOn = createMemo(() => {
@@ -54,5 +58,5 @@ export function createState(page: Page, saved: Saved, imported: Promise<void>): 
   page.onFocus(outbox.adoptAll)
 
   const loaded = drafts.loaded.then(outbox.adoptAll)
-  return { page, ask, notices, settings, conversation, navigation, sending, editing, loaded }
+  return { page, ask, notices, settings, conversation, navigation, sending, editing, files, loaded }
 }

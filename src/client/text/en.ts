@@ -1,8 +1,10 @@
 import { FAILURE_MESSAGES } from '../../core/failure.ts'
+import { filesEn } from './files.ts'
 
 /** `{}` stands for a value. */
 export const en = {
   ...FAILURE_MESSAGES,
+  ...filesEn,
 
   edit: 'Edit message',
   hasDraft: 'Edit message: you have an unsent draft',

@@ -1,6 +1,8 @@
 import type { en } from './en.ts'
+import { filesZh } from './files.ts'
 
 export const zh: typeof en = {
+  ...filesZh,
   'bad-request': '请求无效：{}',
   'editing-off': '编辑已关闭：{}',
   'session-not-found': '该会话已不存在。',
@@ -23,7 +25,15 @@ export const zh: typeof en = {
   'model-unavailable': '模型不可用：{}',
   'no-images': '{} 不支持图片。请移除图片或换一个模型。',
   'no-history-images': '{} 不支持此前对话中的图片。请换一个模型。',
-  'plan-changed': '发送会停止运行中的任务，因此未发送。再次发送即可继续。',
+  'plan-changed': '运行中的任务或文件有变化，因此未发送。请确认将要发生的操作后再次发送。',
+  'files-changed': '文件已有变化，因此没有还原。请查看后重试。',
+  'files-busy': '智能体正在该文件夹中工作，暂时无法还原文件。',
+  'files-merging': 'git 正在合并或变基，暂时无法还原文件。',
+  'files-off': '没有在记录文件，因此无法还原。',
+  'restore-failed': '文件未能还原，仍保持原样：{}',
+  'restore-stranded': '还原失败，以下文件在撤销之前仍处于改动状态：{}',
+  'file-not-recorded': '没有这个文件的改动记录。',
+  'nothing-to-undo': '此对话没有可撤销的还原。',
   unverified: '新版本未通过校验，未发送：{}',
   'stop-timeout': '运行中的任务未能及时停止，未发送。',
   'not-archived': '它仍保留在侧边栏：{}',

@@ -34,3 +34,7 @@ export function toolUses(log: Log): ToolUse[] {
     return call ? { seq, time, name: call.name, input: call.arguments, output: outputOf(content) } : []
   })
 }
+
+/** The names of the tools that were called, with a result or not. */
+export const toolsCalled = (events: Log): string[] =>
+  events.flatMap(event => (event.type === 'tool/call' ? event.data.name : []))

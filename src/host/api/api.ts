@@ -1,14 +1,16 @@
 // Everything that can be asked of the host half. The endpoints and the service both call it.
 import type { Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
 import type { Engine } from '../engine/engine.ts'
-import { planEdit } from '../operations/edit-plan.ts'
+import { planWithFiles } from '../operations/edit-plan.ts'
 import type { Edited } from '../operations/edit.ts'
+import { restoreFiles } from '../operations/restore.ts'
 import { switchTo } from '../operations/switch.ts'
 import { statusOf, workingVersions, type Plugin } from '../plugin.ts'
 import { refuse } from '../refusal.ts'
 import { createCatalogApi } from './catalog.ts'
 import { editOnce } from './edit-once.ts'
 import { exportConversation } from './export.ts'
+import { recordedFiles, versionFiles } from './files.ts'
 import { conversation, listArchived } from './queries.ts'
 import { checked } from './requests.ts'
 import { exchange, listMessages } from './transcript.ts'
@@ -24,7 +26,7 @@ export interface Api {
 }
 
 export function createApi(plugin: Plugin, engine: Engine): Api {
-  const { host, store } = plugin
+  const { host, store, files } = plugin
   const edit = editOnce(plugin, engine)
 
   const handlers: Handlers = {
@@ -41,10 +43,22 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     ...createCatalogApi(plugin, engine),
     listHidden: () => store.catalog.hidden(),
     export: request => exportConversation(plugin, request),
-    plan: async request => (await planEdit(plugin, request)).plan,
+    plan: request => planWithFiles(plugin, request),
     edit: async request => (await edit(request)).reply,
     switch: request => engine.run(request.sessionId, switchTo(plugin, engine.rows, request)),
     arrived: ({ sessionId }) => engine.arrived(sessionId),
+    files: ({ sessionId }) => versionFiles(plugin, sessionId),
+    filePlan: ({ sessionId, point }) => files.plan(sessionId, point),
+    fileDiff: async ({ sessionId, point, path, until }) =>
+      (await files.diff(sessionId, point, path, until)) ?? refuse('file-not-recorded'),
+    restoreFiles: request => engine.run(request.sessionId, restoreFiles(plugin, request)),
+    restoreProgress: ({ sessionId }) => files.progress(sessionId) ?? null,
+    recordedFiles: ({ sessionId }) => recordedFiles(plugin, sessionId),
+    async clearFiles() {
+      await files.clear()
+      host.tellTabs({})
+      return null
+    },
     takeHandbacks: ({ ids, taker }) => store.handbacks.take(ids, taker),
     listArchived: ({ limit }) => listArchived(plugin).slice(0, limit),
     async restore({ sessionIds }) {

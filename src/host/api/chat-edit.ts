@@ -1,6 +1,7 @@
 // The types that the package publishes. They reach no library, since the package installs none.
 import type { EditOptions, ExportKind, MessageRequest } from '../../core/endpoints.ts'
 import type { Result } from '../../core/failure.ts'
+import type { FilePlan, Restored } from '../../core/files/types.ts'
 import type { ArchivedOriginal, Arrival, EditReply, ExportedFile } from '../../core/replies.ts'
 import type { Label } from '../../core/versions/version.ts'
 
@@ -12,6 +13,10 @@ export interface ChatEdit {
   ): Promise<Result<EditReply & Pick<Arrival, 'stillVisible'>>>
   /** A message's text as it was typed. */
   getText(request: MessageRequest): Promise<Result<string>>
+  /** The files that have changed since a message. An edit with `restoreFiles` puts back those that are `selected`. */
+  changedFiles(request: MessageRequest): Promise<Result<FilePlan>>
+  /** Undoes the newest restore in a session's conversation, apart from files that have changed since. */
+  undoRestore(sessionId: string): Promise<Result<Restored>>
   /** Fails with `not-archived` if the session works or would lose a worktree. */
   archive(sessionId: string): Promise<Result<void>>
   /** A later switch leaves the session in the sidebar. */

@@ -3,10 +3,12 @@ import { randomUUID } from 'node:crypto'
 import type { Result } from '../../core/failure.ts'
 import { hasMessage } from '../../core/log/log.ts'
 import type { Arrival } from '../../core/replies.ts'
+import { pointBefore } from '../operations/restore.ts'
 import { findTarget, readSession } from '../operations/target.ts'
 import { refuse, toResult } from '../refusal.ts'
 import type { Api } from './api.ts'
 import type { ChatEdit } from './chat-edit.ts'
+import { undoable, undoOf } from './files.ts'
 import { listArchived, listVersions } from './queries.ts'
 import { checked } from './requests.ts'
 
@@ -36,6 +38,22 @@ export function createService(running: () => Promise<Api> | undefined): ChatEdit
 
     getText: request =>
       attempt(async ({ plugin }) => (await findTarget(plugin.host, checked('plan', request))).message.text),
+
+    changedFiles: request =>
+      attempt(async ({ plugin }) => {
+        const target = await findTarget(plugin.host, checked('plan', request))
+        return plugin.files.plan(target.source.id, pointBefore(target))
+      }),
+
+    undoRestore: sessionId =>
+      attempt(async api => {
+        const [newest] = undoable(await api.plugin.files.restores(checkedId(sessionId)))
+        return api.call('restoreFiles', {
+          requestId: randomUUID(),
+          sessionId,
+          point: undoOf(newest ?? refuse('nothing-to-undo')),
+        })
+      }),
 
     archive: sessionId =>
       attempt(async ({ plugin, engine }) => {

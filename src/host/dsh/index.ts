@@ -15,6 +15,7 @@ import { models } from './models.ts'
 import { rowOf } from './parents.ts'
 import type { Host } from './port.ts'
 import type { Context } from './services.ts'
+import { toolHooks } from './tool-hooks.ts'
 
 export type { Context }
 
@@ -44,6 +45,7 @@ function createHost(ctx: Context): Host {
   const [older, newer] = [line01(root01), line02(root02)]
   const line = (): Line => (root01.get('apiProxy') && !root02.get('sessionController') ? older : newer)
   const registry = root.get('workspaceRegistry')
+  const dataFolder = (): string => root.get('dshHomePath')('data', 'chat-edit')
   const working = activity(root, line)
 
   return {
@@ -56,7 +58,9 @@ function createHost(ctx: Context): Host {
       missing: [...NEEDS, ...line().needs].filter(path => !offers(root, path)),
       gaps: [...(canHandOverJobs(root) ? [] : ['jobs' as const]), ...line().gaps],
     }),
-    dataFolder: () => root.get('dshHomePath')('data', 'chat-edit'),
+    dataFolder,
+    homeFolder: () => root.get('dshHomePath')(),
+    tools: toolHooks(ctx, root, line, dataFolder),
     patchFile: () => line().patchFile() ?? 'cordis.patch.yml',
 
     async readLog(id) {

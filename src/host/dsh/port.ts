@@ -6,6 +6,9 @@ import type { Waiting } from '../../core/log/queue.ts'
 import type { AttachmentLimits } from '../../core/policy.ts'
 import type { Change, ModelOption, Obstacle, Work } from '../../core/replies.ts'
 import type { Gap } from '../../core/status.ts'
+import type { ToolHooks } from './tool-port.ts'
+
+export type * from './tool-port.ts'
 
 export interface SessionLog {
   id: string
@@ -100,6 +103,8 @@ export interface Host extends Belongings {
   dataFolder(): string
   /** The path of the running profile's own patch file, or its bare name if DSH does not tell. */
   patchFile(): string
+  homeFolder(): string
+  tools: ToolHooks
 
   /** Wakes nothing. Undefined if there is no such session. */
   readLog(sessionId: string): Promise<SessionLog | undefined>

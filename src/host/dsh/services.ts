@@ -73,10 +73,19 @@ export interface Goal {
   activation: 'armed' | 'disarmed'
 }
 
+export interface FileSystem {
+  resolve(path: string): Promise<object>
+  readText(target: object): Promise<string>
+  processPath(target: object): string
+  /** From DSH 0.2. */
+  processPathFromHostPath?(path: string): string | undefined
+}
+
 /** Those that a preset may keep to its own agents, or lack. */
 export interface AgentServices {
   planMode: PlanMode | undefined
-  terminals: { list(owner: Agent): unknown[] } | undefined
+  terminals: { list(owner: Agent): { sessionId: string; status: { kind: string } }[] } | undefined
+  fs: FileSystem | undefined
 }
 
 export interface Workspace {
@@ -170,7 +179,10 @@ export interface StepDecision {
 }
 
 export interface Events {
-  'agent/pre-step'(step: { agent: Agent; step: number }, next: () => Promise<StepDecision>): Promise<StepDecision>
+  'agent/pre-step'(
+    step: { agent: Agent; step: number; messages: Message[] },
+    next: () => Promise<StepDecision>,
+  ): Promise<StepDecision>
   'agent/status'(change: { agent: Agent; status: Agent['status'] }): void
   'cordis/inspect-query-resolved'(resolved: Change & { requestId: string }): void
   'domain/changed'(change: { domain: string }): void

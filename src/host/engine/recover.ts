@@ -4,6 +4,7 @@ import { findSending } from '../../core/log/queue.ts'
 import type { Handback } from '../../core/replies.ts'
 import type { Host } from '../dsh/port.ts'
 import { archivesOriginal, change, type Plugin } from '../plugin.ts'
+import { report } from '../refusal.ts'
 import type { NewVersion } from '../store/conversations.ts'
 import type { BranchStep, OpenOperation } from '../store/journal.ts'
 import { carryOver, moveHead, sharedRows } from './head.ts'
@@ -16,6 +17,9 @@ export async function conclude(plugin: Plugin, operation: OpenOperation): Promis
 
   const branch = steps.find(step => step.kind === 'branch')
   const earlier = branch && (await acceptedAfter(host, branch))
+  const restore = steps.find(step => step.kind === 'files')
+  // Tried only once, since files must not change much later, unasked. The user can still undo the restore.
+  if (restore && !earlier) await plugin.files.revert(restore.restoreId).catch(report)
   if (branch && !earlier) await undoBranch(host, branch.version)
   const lost = await notRun(host, steps.find(step => step.kind === 'stop')?.queue ?? [])
   function end(): void {

@@ -4,6 +4,7 @@ import { noteText } from '../../core/note.ts'
 import { relativesOf, type Plugin } from '../plugin.ts'
 import { report } from '../refusal.ts'
 import { factsFor } from './facts.ts'
+import { fileFacts } from './file-facts.ts'
 import { gather } from './holdings.ts'
 
 export function prepareTurns(plugin: Plugin): void {
@@ -17,7 +18,8 @@ export function prepareTurns(plugin: Plugin): void {
     // The user may write in a version that kept its row, without making it the head.
     if (arriving.some(({ source }) => source.kind === 'user')) await gather(plugin, session, relatives)
     if (!config.ok || !config.config.tellModel) return undefined
-    return noteText(version.events, await factsFor(plugin, version, arriving))
+    const facts = await Promise.all([factsFor(plugin, version, arriving), fileFacts(plugin, version)])
+    return noteText(version.events, facts.flat())
   }
 
   // A fault of ours must not fail the agent's turn.

@@ -2,20 +2,25 @@
 import { existsSync } from 'node:fs'
 import type { Config } from '../../core/config.ts'
 import type { MessageRequest } from '../../core/endpoints.ts'
+import { mayChangeFiles } from '../../core/files/tools.ts'
 import { tokensResent, turnsFrom } from '../../core/log/cost.ts'
-import { countToolCalls, skim } from '../../core/log/log.ts'
+import { skim } from '../../core/log/log.ts'
 import { isPlanning } from '../../core/log/settings.ts'
+import { toolsCalled } from '../../core/log/tools.ts'
 import { whyNotEditable } from '../../core/policy.ts'
 import type { EditPlan } from '../../core/replies.ts'
 import { whyEditingIsOff } from '../../core/status.ts'
 import { describeInheritance, planInheritance, type Inheritance } from '../inherit/inheritance.ts'
 import { statusOf, workInConversation, type Plugin } from '../plugin.ts'
 import { refuse, refuseIf } from '../refusal.ts'
+import { pointBefore } from './restore.ts'
 import { findTarget, type Target } from './target.ts'
 
 export interface PlannedEdit extends Target {
   config: Config
-  plan: EditPlan
+  /** The files take a look at the disk, which only the editor and a restore need. */
+  plan: Omit<EditPlan, 'files'>
+
   inheritance: Inheritance
 }
 
@@ -38,10 +43,16 @@ export async function planEdit(plugin: Plugin, request: MessageRequest): Promise
   const settings = await host.composerSettings(source.id)
   // Redoing a planning request must never carry it out.
   const planMode = settings.planMode || isPlanning(source.events, cut.seq)
-  const ranTools = countToolCalls(skim(source.events, cut.seq)) > 0
+  const ranTools = toolsCalled(skim(source.events, cut.seq)).some(mayChangeFiles)
+
   const inheritance = await planInheritance(plugin, source, skim(source.events, 0, cut.length))
   const cost = { turns: turnsFrom(source.events, cut.seq), tokensResent: tokensResent(source.events, cut.length) }
   const effects = await describeInheritance(plugin, inheritance)
   const plan = { ...message, ...settings, ...cost, ...effects, status, planMode, ranTools }
   return { ...target, config, inheritance, plan }
+}
+
+export async function planWithFiles(plugin: Plugin, request: MessageRequest): Promise<EditPlan> {
+  const planned = await planEdit(plugin, request)
+  return { ...planned.plan, files: await plugin.files.plan(request.sessionId, pointBefore(planned)) }
 }

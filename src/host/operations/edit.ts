@@ -13,6 +13,7 @@ import { refuse } from '../refusal.ts'
 import type { NewVersion } from '../store/conversations.ts'
 import { planEdit, type PlannedEdit } from './edit-plan.ts'
 import { editedMessage } from './edited-message.ts'
+import { checkFiles, pointBefore, restoreAsStep, type FilesToRestore } from './restore.ts'
 import { refuseUnseenWork, stopWork } from './stop.ts'
 import { readSession } from './target.ts'
 
@@ -20,6 +21,7 @@ interface PreparedEdit extends PlannedEdit {
   edited: Message
   model: ModelChoice
   stops: boolean
+  files?: FilesToRestore
 }
 
 export interface Edited {
@@ -30,14 +32,16 @@ export interface Edited {
 
 export function edit(plugin: Plugin, request: RequestOf<'edit'>): Operation<PreparedEdit, Edited> {
   const { host } = plugin
-  const { sessionId, requestId, archive, shown } = request
+  const { sessionId, requestId, archive, shown, shownFiles } = request
   return {
     async plan() {
       const planned = await planEdit(plugin, request)
       const edited = await editedMessage(host, planned, request)
       const stops = stopsWork(planned.plan.status, archive)
       if (stops) refuseUnseenWork(plugin, planned.inheritance, shown)
-      return { ...planned, edited, model: request.model ?? planned.plan.model, stops }
+      const files = request.restoreFiles ? { sessionId, point: pointBefore(planned), shownFiles } : undefined
+      if (files) await checkFiles(plugin, files, stops)
+      return { ...planned, edited, files, model: request.model ?? planned.plan.model, stops }
     },
 
     async commit(prepared, record) {
@@ -53,6 +57,7 @@ export function edit(plugin: Plugin, request: RequestOf<'edit'>): Operation<Prep
       if (flaw) refuse('unverified', flaw)
 
       if (prepared.stops) await stopWork(plugin, inheritance, shown, record)
+      if (prepared.files) await restoreAsStep(plugin, prepared.files, record)
 
       const { begun } = await passOn(plugin, inheritance, branch.id, () => branch.send(edited))
       return { reply: { sessionId: branch.id, messageId: edited.id }, begun }

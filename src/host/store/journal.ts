@@ -19,7 +19,13 @@ export interface StopStep {
   queue: Handback[]
 }
 
-export type Step = BranchStep | StopStep
+/** Files are restored for the branch, and go back if it does not become a version. */
+export interface FilesStep {
+  kind: 'files'
+  restoreId: string
+}
+
+export type Step = BranchStep | StopStep | FilesStep
 
 export interface OpenOperation {
   id: string

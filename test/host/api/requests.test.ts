@@ -7,6 +7,7 @@ const { world } = useFakeWorld()
 describe('the endpoints', () => {
   const sessionId = 'session-none'
   const edit = { sessionId, requestId: 'r', seq: 1 }
+  const point = { kind: 'version', sessionId }
   const valid = {
     status: {},
     conversation: { sessionId },
@@ -16,6 +17,13 @@ describe('the endpoints', () => {
     edit,
     switch: { sessionId, from: sessionId },
     arrived: { sessionId },
+    files: { sessionId },
+    filePlan: { sessionId, point },
+    fileDiff: { sessionId, point, path: 'a', until: 'now' },
+    restoreFiles: { requestId: 'r', sessionId, point, shownFiles: [{ path: 'a', token: 't', ticked: true }] },
+    restoreProgress: { sessionId },
+    recordedFiles: { sessionId },
+    clearFiles: {},
     takeHandbacks: { ids: ['none'], taker: 'tab' },
     listArchived: { limit: 1 },
     restore: { sessionIds: [sessionId] },
@@ -35,7 +43,10 @@ describe('the endpoints', () => {
 
   test.for(Object.entries(valid))('%s refuses what is not its request', async ([method, request]) => {
     const wrongValues = Object.keys(request).flatMap(key =>
-      [null, {}, -1, 0.5, '', 'x'.repeat(257), [7]].map(value => ({ ...request, [key]: value })),
+      [null, {}, -1, 0.5, '', 'x'.repeat(key === 'path' ? 32_769 : 257), [7]].map(value => ({
+        ...request,
+        [key]: value,
+      })),
     )
     expect((await world.call(method, request)).code).not.toBe('bad-request')
     for (const payload of [null, 'text', [], { ...request, extra: 1 }, ...wrongValues]) {
