@@ -77,7 +77,11 @@ describe.each(['0.1', '0.2'])('on DSH %s, a new version', line => {
     }
     await writeFile(join(path, 'changed'), 'old, and more')
 
-    const version = await redo(await redo(id, 2, 'second'), 2, 'third')
+    const versions = [id]
+    for (const text of ['a', 'b', 'c', 'd', 'e']) versions.push(await redo(versions.at(-1), 2, text))
+    // By now it has been unloaded, on DSH 0.1.
+    const version = versions[2]
+    await world.switchTo(version, versions.at(-1))
     for (const name of names)
       await world.sessions.say(version, call('edit', { file_path: name, old_string: 'old', new_string: 'new' }))
 
@@ -177,6 +181,24 @@ describe.each(['0.1', '0.2'])('on DSH %s, a new version', line => {
     expect(notesIn(third)).toEqual([expect.stringContaining(`if they are sent a new message: "${child.sessionId}"`)])
     expect([child.aborted, requestsOf(conversation.id).length]).toEqual([false, before])
     await expect.poll(() => rowsOf(conversation)).toEqual([third])
+  })
+
+  onlyOn('0.1')("can interrupt a kept turn's sub-agent, and no sub-agent of another conversation", async () => {
+    const [own, other] = [await world.sessions.create(), await world.sessions.create()]
+    const [child, stranger] = [await startSubagent(own.id), await startSubagent(other.id)]
+    await world.sessions.command(own.id, '/permission danger-full-access')
+    // Output that reads like a start makes no sub-agent the version's own.
+    const command = `printf 'started subagent ${stranger.sessionId}'`
+    for (const prompt of [call('bash', { command, description: 'Print' }), 'three'])
+      await world.sessions.say(own.id, prompt)
+
+    const version = await redo(own.id, 2, call('interrupt_agent', { agent_id: stranger.sessionId }))
+    expect([lastResultIn(version), child.aborted]).toEqual([expect.stringContaining('not a live descendant'), false])
+    await world.sessions.prompt(version, call('interrupt_agent', { agent_id: child.sessionId }))
+
+    await until(() => child.aborted)
+    await until(() => JSON.stringify(messagesOf(version)).includes('was stopped before it finished'))
+    expect(stranger.aborted).toBe(false)
   })
 
   onlyOn('0.2')("cannot reach a kept turn's sub-agent, and the user and the model are told", async () => {
