@@ -73,7 +73,9 @@ async function startEditing(dsh: Dsh, state: State, keys: KeyActions): Promise<v
     ),
     MessageBody: ({ row }) => <MessageBody {...{ row, page, ask, settings, editing, sending }} />,
     TurnActions: ({ turn }) => <TurnActions {...{ turn, editing, sending }} />,
-    Versions: ({ sessionId }) => <VersionsTab {...{ sessionId, page, ask, conversation, navigation, notices }} />,
+    Versions: ({ sessionId }) => (
+      <VersionsTab {...{ sessionId, page, ask, conversation, navigation, notices, files }} />
+    ),
     AboveComposer: ({ sessionId }) => <FilesBar {...{ sessionId, page, ask, files }} />,
     versionsLabel: () => t('versions'),
     keyboard: { ...keys, describePicker: sessionId => (editing.allows(sessionId) ? t('picker') : undefined) },

@@ -10,7 +10,7 @@ import type {
   VersionFiles,
 } from './files/types.ts'
 import type { Exchange, EditPlan, EditReply, ArchivedSession, Arrival, Conversation, SwitchReply } from './replies.ts'
-import type { Details, ExportedFile, Found, HiddenVersion, ListedMessage } from './replies.ts'
+import type { Details, ExportedFile, Found, HiddenVersion, ListedMessage, TurnFiles } from './replies.ts'
 import { flag, id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from './shape.ts'
 import { MAX_QUERY_LENGTH } from './search.ts'
 import { PREFERENCE_KEYS, type Status } from './status.ts'
@@ -116,6 +116,8 @@ export const ENDPOINTS = {
 
   /** How the disk differs from a version, and the restore that has just been made. */
   files: { request: session, reply: reply<VersionFiles>() },
+  /** By message id, for the turns of all of the conversation's versions. */
+  changedFiles: { request: session, reply: reply<Record<string, TurnFiles>>() },
   filePlan: { request: object({ sessionId: id, point: filePoint }), reply: reply<FilePlan>() },
   /** From the point to the disk, or with `until: 'recorded'`, to how the recorded changes left the file. */
   fileDiff: {

@@ -124,6 +124,13 @@ export interface ListedMessage {
   attachments: string[]
 }
 
+/** What one turn changed on disk. */
+export interface TurnFiles {
+  /** The first of them. */
+  paths: string[]
+  count: number
+}
+
 export interface VersionDetails {
   outcome: Outcome
   /** Against the message that it replaced. Empty if the text is the same. */

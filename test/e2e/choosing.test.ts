@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { call } from '../harness/prompts.ts'
 import { BOTH_LINES, useWorld } from '../harness/world.ts'
 
 const world = useWorld()
@@ -97,4 +99,46 @@ it('finds a renamed conversation and a late word in Settings, restores one on a 
   await tab.button('Undo').click()
   await expect.poll(listed).toHaveLength(2)
   expect(await visible()).toHaveLength(2)
+})
+
+it('retries with another model from the same files, compares the changes, and keeps the first attempt', async () => {
+  const shell = command => call('bash', { command, description: 'run' })
+  const { id, path } = await world.sessions.create(shell('echo start > a.txt'), shell('date +%N | tee -a a.txt b.txt'))
+  const read = () => readFile(join(path, 'a.txt'), 'utf8')
+  const first = await read()
+  await world.sessions.say(id, shell('echo later >> b.txt'))
+  const tab = await world.open(id)
+  const { page, button } = tab
+
+  await tab.composer.fill('/edit b.txt DATE')
+  await tab.composer.press('Enter')
+  await page
+    .getByRole('dialog')
+    .getByRole('option', { name: /Changed a\.txt, b\.txt/ })
+    .waitFor()
+  await page.keyboard.press('Escape')
+
+  await button('More actions').nth(1).click()
+  await page.getByRole('menuitem', { name: 'Retry with…' }).click()
+  await page.getByRole('menuitem', { name: /pro/i }).click()
+  await tab.editor.getByRole('switch', { name: 'Restore files' }).click()
+  await button('Send', tab.editor).click()
+  await page.getByText('2/2').waitFor()
+  await world.sessions.idle(await tab.current())
+  const second = await read()
+  expect(second).toMatch(/^start\n\d+\n$/)
+
+  await page.getByRole('tab', { name: 'Versions' }).click()
+  await page.getByRole('treeitem', { name: /Same text · deepseek-v4-pro · Changed a\.txt, b\.txt/ }).waitFor()
+  for (const name of ['Compare 1/2', 'Compare 2/2']) await page.getByRole('checkbox', { name }).click()
+  const sides = page.getByRole('region', { name: 'Comparison' }).getByRole('article')
+  const added = [first, first, second, second].map(content => `+${content.split('\n')[1]}`)
+  await expect.poll(() => sides.locator('ins').allTextContents()).toEqual(added)
+
+  await button('Keep this version', sides.first()).click()
+  const bar = page.getByRole('region', { name: 'Files', exact: true })
+  await bar.getByRole('checkbox', { name: 'a.txt', exact: true }).waitFor()
+  expect([await tab.current(), await read()]).toEqual([id, second])
+  await button('Restore files', bar).click()
+  await expect.poll(read).toBe(first)
 })

@@ -20,7 +20,10 @@ it('edits the last message on Up, and steps through its versions from the compos
   await keyboard.press('Enter')
   await tab.reply('two more').waitFor()
 
+  const answer = await tab.delay('switch')
   await tab.composer.press('Alt+PageUp')
+  expect(await tab.message(1).innerText()).toMatch(/two more[^]*2\/2/)
+  answer()
   await tab.reply('two').waitFor()
   await hasFocus(tab.button('Previous version'))
   await keyboard.press('Alt+PageDown')

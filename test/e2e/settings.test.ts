@@ -27,6 +27,7 @@ it('lists archived originals by conversation, finds and restores one, and shows 
   await expect.poll(() => rows.count()).toBe(30)
   await tab.button('Show more').click()
   await expect.poll(() => rows.count()).toBe(34)
+  expect(await rows.nth(30).locator(':focus').count()).toBe(1)
   expect(await settings.getByRole('heading', { level: 4 }).allTextContents()).toEqual(['Trip', 'Bakery <i>names</i>'])
   expect(await settings.innerText()).not.toContain('session-')
 

@@ -9,31 +9,32 @@ import type { SlotComponent } from './services.ts'
 
 export const TURN_END_KIND = 'turn-tail'
 
+/** On a DSH with another shape, a turn is known only by its reply. */
 interface Chat {
-  locations: { getTurn(turn: number): readonly string[] }
-  nodes: { get(key: string): { kind: string; data: { seq: number } } | undefined }
+  locations?: { getTurn?(turn: number): readonly string[] }
+  nodes?: { get(key: string): { kind: string; data: { seq: number } } | undefined }
 }
 
 type TailProps = {
   sessionId: string
-  node: { data: { closing?: { finalNode: { messageId?: string } } | null }; location: { turn?: TurnLocation } }
+  node: { data: { closing?: { finalNode: { messageId?: string } } | null }; location?: { turn?: TurnLocation } }
   /** DSH 0.1 has the chat inside the session. */
   useChat?<Value>(select: (chat: Chat) => Value): Value
-  useSession<Value>(select: (session: { chat: Chat }) => Value): Value
+  useSession<Value>(select: (session: { chat?: Chat }) => Value): Value
 }
 
-/** The place in the log of the first typed message that is loaded of a turn. */
-function firstTyped({ locations, nodes }: Chat, turn: number): number | undefined {
-  const key = locations.getTurn(turn).find(each => ['user', 'steering'].includes(nodes.get(each)?.kind ?? ''))
-  return nodes.get(key ?? '')?.data.seq
+/** The place in the log of a turn's first typed message. Null if it has none, and undefined if that is not known. */
+function firstTyped({ locations, nodes }: Chat = {}, turn: TurnLocation | undefined): number | null | undefined {
+  if (!turn?.start || !locations?.getTurn || !nodes) return undefined
+  const key = locations.getTurn(turn.turn).find(each => ['user', 'steering'].includes(nodes.get(each)?.kind ?? ''))
+  return nodes.get(key ?? '')?.data.seq ?? null
 }
 
 function useTurn({ sessionId, node, useChat, useSession }: TailProps): ShownTurn {
-  const { turn } = node.location
-  const select = (chat: Chat): number | undefined => turn && firstTyped(chat, turn.turn)
-  const seq = useChat ? useChat(select) : useSession(({ chat }) => select(chat))
+  const turn = node.location?.turn
+  const seq = useChat ? useChat(chat => firstTyped(chat, turn)) : useSession(({ chat }) => firstTyped(chat, turn))
   const replyId = node.data.closing?.finalNode.messageId
-  if (turn?.start) return { sessionId, replyId, prompt: seq === undefined ? undefined : { sessionId, seq } }
+  if (seq !== undefined) return { sessionId, replyId, prompt: seq === null ? undefined : { sessionId, seq } }
 
   // The turn's start is not loaded. The host finds it from any of its replies, even one that only calls a tool.
   const anyReply = turn?.steps?.map(step => step.data.get('assistant-step')?.finalNode?.messageId).findLast(Boolean)
@@ -65,7 +66,7 @@ export function createTurnEnd(surfaces: ChatSurfaces, onCrash: OnCrash): TurnEnd
       function Tail(props) {
         const tail = props as TailProps
         const turn = useTurn(tail)
-        const needsRow = turn.replyId === undefined && turn.prompt && hasOutput(tail.node.location.turn)
+        const needsRow = turn.replyId === undefined && turn.prompt && hasOutput(tail.node.location?.turn)
         return createElement(
           Fragment,
           null,

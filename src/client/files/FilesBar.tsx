@@ -41,6 +41,12 @@ export function FilesBar({ page, ask, files, sessionId }: FilesBarProps): JSX.El
     ),
   )
 
+  createEffect(() => {
+    if (files.offered() !== sessionId || !files.of(sessionId)) return
+    files.offer(undefined)
+    if (differing()) review('restore')
+  })
+
   async function act(action: Action): Promise<void> {
     const plan = planOf(action)
     if (!plan || files.isRestoring()) return

@@ -7,12 +7,13 @@ import { snippetOfMatch } from '../../core/snippet.ts'
 import type { PickerRequest } from '../dsh/port.ts'
 import { isComposing } from '../editor/behaviours.ts'
 import { failureIn, valueIn } from '../state/ask.ts'
+import { createChangedFiles } from '../state/changed-files.ts'
 import type { State } from '../state/index.ts'
 import { explain, formatDate, t } from '../text/index.ts'
 import { Alert, IconButton, ownPortal } from '../ui/controls.tsx'
 import { createHighlight, Options } from '../ui/Options.tsx'
 import { SnippetText } from '../ui/SnippetText.tsx'
-import { inOneLine } from '../versions/facts.ts'
+import { filesText, inOneLine } from '../versions/facts.ts'
 
 interface MessagePickerProps extends Pick<State, 'page' | 'ask' | 'editing'> {
   request: PickerRequest
@@ -23,16 +24,22 @@ export function MessagePicker({ page, ask, editing, request, onClose }: MessageP
   const { sessionId, focusComposer } = request
   const asked = ask('messages', { sessionId })
   const [answer] = createResource(() => asked)
+  const filesOf = createChangedFiles(ask, sessionId)
   const [query, setQuery] = createSignal(request.query)
   const words = createMemo(() => wordsOf(query()))
   const searchable = createMemo(() =>
     (valueIn(answer()) ?? []).map(message => ({
       message,
-      folded: fold([message.text, ...message.attachments].join('\n')),
+      folded: fold([message.text, ...message.attachments, ...(filesOf(message.id)?.paths ?? [])].join('\n')),
     })),
   )
-  const found = createMemo(() =>
-    searchable().flatMap(({ message, folded }) => (hasAll(folded, words()) ? message : [])),
+  // The files come later than the messages, which must not move the highlight.
+  const found = createMemo(
+    () => searchable().flatMap(({ message, folded }) => (hasAll(folded, words()) ? message : [])),
+    [],
+    {
+      equals: (one, other) => one.length === other.length && one.every((message, index) => message === other[index]),
+    },
   )
   const highlight = createHighlight(found)
   let picked: ListedMessage | undefined
@@ -89,10 +96,12 @@ export function MessagePicker({ page, ask, editing, request, onClose }: MessageP
             }
           >
             <Options class="ce-messages" label={t('messages')} options={found()} highlight={highlight} onPick={pick}>
-              {({ text, attachments, number, time }: ListedMessage) => (
+              {({ id, text, attachments, number, time }: ListedMessage) => (
                 <span class="ce-lines">
                   <SnippetText snippet={snippetOfMatch(text || attachments.join(', '), words())} />
-                  <span class="ce-quiet">{inOneLine(t('messageNumber', number), formatDate(time))}</span>
+                  <span class="ce-quiet">
+                    {inOneLine(t('messageNumber', number), filesText(filesOf(id)), formatDate(time))}
+                  </span>
                 </span>
               )}
             </Options>

@@ -1,10 +1,11 @@
-import { createMemo, For, Show, type JSX } from 'solid-js'
+import { createEffect, createMemo, For, on, Show, type JSX } from 'solid-js'
 import type { ArchivedSession } from '../../core/replies.ts'
 import { createArchive } from '../state/archive.ts'
 import type { State } from '../state/index.ts'
 import { explain, formatDate, t } from '../text/index.ts'
 import { Alert, SearchBox } from '../ui/controls.tsx'
 import { SnippetText } from '../ui/SnippetText.tsx'
+import { ListedRow } from './ListedRow.tsx'
 
 export function ArchivedOriginals(props: Pick<State, 'page' | 'ask' | 'notices'>): JSX.Element {
   const { page } = props
@@ -22,32 +23,28 @@ export function ArchivedOriginals(props: Pick<State, 'page' | 'ask' | 'notices'>
 
   const undo = (): void => page.watch(archive.undo().then(() => heading?.focus({ preventScroll: true })))
 
-  /** The focus goes to the row before the new ones, since the button may be gone. */
-  function showMore({ currentTarget }: { currentTarget: HTMLElement }): void {
-    const rows = currentTarget.parentElement?.querySelectorAll<HTMLElement>('[data-archived] button') ?? []
-    rows[rows.length - 1]?.focus({ preventScroll: true })
+  /** Where the rows that "Show more" brings begin. They take the focus when that button goes. */
+  let firstNew: number | undefined
+  function showMore(): void {
+    firstNew = archive.shown().length
     archive.showMore()
   }
+  createEffect(
+    on(archive.shown, () => {
+      if (firstNew === undefined || document.activeElement !== document.body) return
+      const buttons = heading?.closest('section')?.querySelectorAll<HTMLElement>('.ce-group li button')
+      buttons?.[firstNew]?.focus({ preventScroll: true })
+    }),
+  )
 
   const Row = (row: { session: ArchivedSession; label: string | undefined }): JSX.Element => (
-    <li data-archived>
-      <span class="ce-lines">
-        <SnippetText snippet={archive.snippetOf(row.session) ?? [{ kind: 'same', text: row.label ?? '' }]} />
-        <span class="ce-quiet">
-          {formatDate(row.session.time || (page.session(row.session.sessionId)?.promptedAt ?? 0))}
-        </span>
-      </span>
-      <button
-        type="button"
-        class="ce-button"
-        data-outline
-        aria-description={row.label}
-        // The second click of a double one would land on the row that has moved up.
-        onClick={event => event.detail > 1 || restore(row.session)}
-      >
-        {t('restore')}
-      </button>
-    </li>
+    <ListedRow
+      title={<SnippetText snippet={archive.snippetOf(row.session) ?? [{ kind: 'same', text: row.label ?? '' }]} />}
+      details={formatDate(row.session.time || (page.session(row.session.sessionId)?.promptedAt ?? 0))}
+      button={t('restore')}
+      description={row.label}
+      onPress={() => restore(row.session)}
+    />
   )
 
   return (

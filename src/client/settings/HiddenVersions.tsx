@@ -5,6 +5,8 @@ import { failureIn, valueIn } from '../state/ask.ts'
 import type { State } from '../state/index.ts'
 import { explain, formatDate, t } from '../text/index.ts'
 import { Alert } from '../ui/controls.tsx'
+import { inOneLine } from '../versions/facts.ts'
+import { ListedRow } from './ListedRow.tsx'
 
 /** Draws nothing for someone who has hidden none. */
 export function HiddenVersions({ page, ask, notices }: Pick<State, 'page' | 'ask' | 'notices'>): JSX.Element {
@@ -35,23 +37,17 @@ export function HiddenVersions({ page, ask, notices }: Pick<State, 'page' | 'ask
           <ul>
             <For each={versions()}>
               {version => (
-                <li>
-                  <span class="ce-lines">
-                    <bdi>{[version.name, version.excerpt].filter(Boolean).join(' · ')}</bdi>
-                    <span class="ce-quiet">
+                <ListedRow
+                  title={<bdi>{inOneLine(version.name, version.excerpt)}</bdi>}
+                  details={
+                    <>
                       <bdi>{page.session(version.sessionId)?.title}</bdi> · {formatDate(version.time)}
-                    </span>
-                  </span>
-                  <button
-                    type="button"
-                    class="ce-button"
-                    data-outline
-                    aria-description={version.name || version.excerpt}
-                    onClick={event => event.detail > 1 || page.watch(show(version))}
-                  >
-                    {t('showVersion')}
-                  </button>
-                </li>
+                    </>
+                  }
+                  button={t('showVersion')}
+                  description={version.name || version.excerpt}
+                  onPress={() => page.watch(show(version))}
+                />
               )}
             </For>
           </ul>

@@ -15,6 +15,9 @@ const PROGRESS_EVERY_MS = 300
 export interface Files {
   /** Undefined in a conversation that has no versions. */
   of(sessionId: string): VersionFiles | undefined
+  /** The version that the user chose to keep, until its bar has opened the review. */
+  offered: Accessor<string | undefined>
+  offer(sessionId: string | undefined): void
   isRestoring: Accessor<boolean>
   /** Only once a restore has taken a while. */
   progress: Accessor<RestoreProgress | undefined>
@@ -33,6 +36,7 @@ interface Needs {
 
 export function createFiles({ page, ask, conversation, sending, notices }: Needs): Files {
   const [isRestoring, setRestoring] = createSignal(false)
+  const [offered, offer] = createSignal<string>()
   const [progress, setProgress] = createSignal<RestoreProgress>()
 
   const subject = createMemo(() => {
@@ -70,6 +74,8 @@ export function createFiles({ page, ask, conversation, sending, notices }: Needs
 
   return {
     of: sessionId => (subject() === sessionId && answer()?.sessionId === sessionId ? answer()?.files : undefined),
+    offered,
+    offer,
     isRestoring,
     progress,
     refresh,

@@ -9,6 +9,7 @@ import { outlineOf, type OutlineRow } from '../../core/versions/outline.ts'
 import type { MessageVersion } from '../../core/versions/tree.ts'
 import { hiddenIn, type Label } from '../../core/versions/version.ts'
 import { createCatchingUp } from './catching-up.ts'
+import { createChangedFiles, type FilesOf } from './changed-files.ts'
 import type { State } from './index.ts'
 
 export interface VersionList {
@@ -26,19 +27,22 @@ export interface VersionList {
   detailsOf(version: MessageVersion): VersionDetails | undefined
   /** What the search found in it, or else what its edit changed, or else its start. */
   snippetOf(version: MessageVersion): Snippet
+  filesOf: FilesOf
   isWorking(session: string): boolean
   search(query: string): void
   showHidden(isShown: boolean): void
   go(version: MessageVersion): void
+  /** Goes there, and has the Files bar lay out what restoring its files would do. */
+  keep(row: OutlineRow): void
   name(version: MessageVersion, name: string): void
   setHidden(version: MessageVersion, hidden: boolean): void
   export(as: ExportKind): Promise<ExportedFile | undefined>
 }
 
-export type VersionListNeeds = Pick<State, 'page' | 'ask' | 'conversation' | 'navigation' | 'notices'>
+export type VersionListNeeds = Pick<State, 'page' | 'ask' | 'conversation' | 'navigation' | 'notices' | 'files'>
 
 export function createVersionList(needs: VersionListNeeds, sessionId: string): VersionList {
-  const { page, ask, conversation, navigation, notices } = needs
+  const { page, ask, conversation, navigation, notices, files } = needs
   const [query, search] = createSignal('')
   const [showsHidden, showHidden] = createSignal(false)
   const labels = (): Record<string, Label> => (conversation.holds(sessionId) && conversation.known()?.labels) || {}
@@ -106,12 +110,18 @@ export function createVersionList(needs: VersionListNeeds, sessionId: string): V
     search,
     showHidden,
     go,
+    filesOf: createChangedFiles(ask, sessionId, activity),
     hiddenCount: () => hiddenIn(labels()).length,
     unread: () => Math.max(details.unread(), searched.unread()),
     problem: () => searched.problem() ?? details.problem(),
     isWorking: session => working()?.includes(session) ?? false,
     name: (version, name) => page.watch(label(version, { name })),
     setHidden: (version, hidden) => page.watch(hidden ? hide(version) : label(version, { hidden })),
+
+    keep({ version, session }) {
+      go(version)
+      files.offer(session)
+    },
 
     snippetOf(version) {
       const candidates = [searched.latest()?.value.snippets[version.id], detailsOf(version)?.changes]

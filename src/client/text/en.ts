@@ -116,6 +116,9 @@ export const en = {
   tokensOut: '{} tokens out',
   noReply: 'No reply.',
   goThere: 'Go to this version',
+  keepVersion: 'Keep this version',
+  changedFiles: 'Changed {}',
+  moreChanged: 'More files changed: {}',
   loading: 'Loading…',
 
   archiveOriginalHelp: 'Keep one sidebar row per conversation. The arrows on a message reach the other versions.',

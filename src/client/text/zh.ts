@@ -154,6 +154,9 @@ export const zh: typeof en = {
   tokensOut: '输出 {} tokens',
   noReply: '没有回复。',
   goThere: '前往此版本',
+  keepVersion: '保留此版本',
+  changedFiles: '改动了 {}',
+  moreChanged: '另有 {} 个文件有改动',
   loading: '加载中…',
 
   archiveOriginalHelp: '每个对话在侧边栏只占一行，其他版本可通过消息上的箭头前往。',

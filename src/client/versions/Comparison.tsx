@@ -4,11 +4,13 @@ import type { Exchange } from '../../core/replies.ts'
 import type { OutlineRow } from '../../core/versions/outline.ts'
 import { wordDiff } from '../../core/versions/word-diff.ts'
 import { renderMarkdown } from '../dsh/markdown.ts'
+import { createChangedFiles } from '../state/changed-files.ts'
 import type { State } from '../state/index.ts'
 import { createLiveExchange } from '../state/live-exchange.ts'
 import type { VersionList } from '../state/version-list.ts'
 import { explain, formatDate, formatDuration, formatNumber, t } from '../text/index.ts'
 import { Alert, IconButton } from '../ui/controls.tsx'
+import { ChangedFiles } from './ChangedFiles.tsx'
 import { Diff } from './Diff.tsx'
 import { inOneLine, outcomeText, placeOf } from './facts.ts'
 
@@ -65,6 +67,9 @@ export function Comparison(props: ComparisonProps): JSX.Element {
 function Side(props: ComparisonProps & { row: OutlineRow; exchange: Exchange }): JSX.Element {
   const { list } = props
   const reply = createMemo(() => props.exchange.reply)
+  const [sessionId, messageId] = [props.row.session, props.row.version.id]
+  const progress = createMemo(() => `${props.exchange.toolCalls} ${props.exchange.outcome}`)
+  const filesOf = createChangedFiles(props.ask, sessionId, progress)
 
   function origin(): string {
     const [{ position, model, time }, { attachments }] = [props.row.version, props.exchange]
@@ -86,9 +91,14 @@ function Side(props: ComparisonProps & { row: OutlineRow; exchange: Exchange }):
     <article>
       <div class="ce-bar">
         <h3 dir="auto">{inOneLine(t('position', placeOf(props.row)), list.labelOf(props.row.version).name)}</h3>
-        <button type="button" class="ce-button" data-outline onClick={() => list.go(props.row.version)}>
-          {t('goThere')}
-        </button>
+        <span class="ce-side-actions">
+          <button type="button" class="ce-button" onClick={() => list.go(props.row.version)}>
+            {t('goThere')}
+          </button>
+          <button type="button" class="ce-button" data-outline onClick={() => list.keep(props.row)}>
+            {t('keepVersion')}
+          </button>
+        </span>
       </div>
       <p class="ce-quiet">{origin()}</p>
       <p class="ce-quiet">
@@ -98,6 +108,9 @@ function Side(props: ComparisonProps & { row: OutlineRow; exchange: Exchange }):
         {cost()}
       </p>
       <Alert text={props.exchange.error} />
+      <Show when={filesOf(messageId)}>
+        {files => <ChangedFiles {...{ sessionId, messageId }} ask={props.ask} files={files()} progress={progress()} />}
+      </Show>
       <Show
         keyed
         when={reply()}

@@ -8,7 +8,7 @@ import type { VersionList } from '../state/version-list.ts'
 import { formatDate, t } from '../text/index.ts'
 import { IconButton } from '../ui/controls.tsx'
 import { SnippetText } from '../ui/SnippetText.tsx'
-import { inOneLine, outcomeText, placeOf } from './facts.ts'
+import { filesText, inOneLine, outcomeText, placeOf } from './facts.ts'
 import { MAX_COLUMN } from './rails.ts'
 
 interface TreeRowProps {
@@ -39,9 +39,15 @@ export function TreeRow(props: TreeRowProps): JSX.Element {
   onCleanup(() => item?.contains(document.activeElement) && props.onFocusLost())
 
   function facts(): string {
-    const { position, model, time } = version()
+    const { id, position, model, time } = version()
     const { changes } = list.detailsOf(version()) ?? {}
-    return inOneLine(changes?.length === 0 && t('sameText'), model, t('messageNumber', position + 1), formatDate(time))
+    return inOneLine(
+      changes?.length === 0 && t('sameText'),
+      model,
+      filesText(list.filesOf(id)),
+      t('messageNumber', position + 1),
+      formatDate(time),
+    )
   }
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -10,7 +10,7 @@ import { refuse } from '../refusal.ts'
 import { createCatalogApi } from './catalog.ts'
 import { editOnce } from './edit-once.ts'
 import { exportConversation } from './export.ts'
-import { recordedFiles, versionFiles } from './files.ts'
+import { changedFiles, recordedFiles, versionFiles } from './files.ts'
 import { conversation, listArchived } from './queries.ts'
 import { checked } from './requests.ts'
 import { exchange, listMessages } from './transcript.ts'
@@ -48,6 +48,7 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     switch: request => engine.run(request.sessionId, switchTo(plugin, engine.rows, request)),
     arrived: ({ sessionId }) => engine.arrived(sessionId),
     files: ({ sessionId }) => versionFiles(plugin, sessionId),
+    changedFiles: ({ sessionId }) => changedFiles(plugin, sessionId),
     filePlan: ({ sessionId, point }) => files.plan(sessionId, point),
     fileDiff: async ({ sessionId, point, path, until }) =>
       (await files.diff(sessionId, point, path, until)) ?? refuse('file-not-recorded'),

@@ -1,7 +1,10 @@
 // Answers about a conversation's files. They change nothing, and take no lock.
 import type { FilePlan, FilePoint, FilesStatus, PastRestore, VersionFiles } from '../../core/files/types.ts'
 import { typedMessages } from '../../core/log/log.ts'
+import type { TurnFiles } from '../../core/replies.ts'
 import type { Plugin } from '../plugin.ts'
+
+const PATHS_PER_TURN = 50
 
 export const undoOf = (restore: PastRestore): FilePoint => ({ kind: 'undo', restoreId: restore.id })
 
@@ -35,4 +38,11 @@ export async function recordedFiles(
   const status = await files.status()
   const restores = sessionId && !status.problem ? await files.restores(sessionId) : []
   return { ...status, restores: restores.filter(({ paths }) => paths.length > 0) }
+}
+
+export async function changedFiles({ files }: Plugin, sessionId: string): Promise<Record<string, TurnFiles>> {
+  const turns = Object.entries(await files.filesByTurn(sessionId))
+  return Object.fromEntries(
+    turns.map(([id, paths]) => [id, { paths: paths.slice(0, PATHS_PER_TURN), count: paths.length }]),
+  )
 }

@@ -58,7 +58,23 @@ export function presentInBrowser(factory, require, replaceUserRows) {
       }
     }
 
+    /** client/ui-reference/src/client/index.ts, 3a39e013: a folder is mentioned, unless the pick goes into it. */
+    const withFolders = source => ({
+      ...source,
+      candidates: async (...request) =>
+        (await source.candidates(...request)).map(each => ({ ...each, drill: each.name.endsWith('/') })),
+      onPick(pick) {
+        const outcome = source.onPick(pick)
+        return outcome?.continue && pick.action === 'pick' ? { insert: { clipboardText: outcome.text } } : outcome
+      },
+    })
+    const triggers = ctx.get('inputTriggers')
+
     return {
+      inputTriggers: {
+        live: { sources: triggers?.live.sources.map(withFolders) },
+        registerSource: source => triggers?.registerSource(source),
+      },
       sessions: { list: sessions.list, binding, retain },
       uiWorkspace: { openSession: sessionId => sessions.open(sessionId) },
       uiConversation: {

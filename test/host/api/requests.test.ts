@@ -30,6 +30,7 @@ describe('the endpoints', () => {
     archive: { sessionIds: [] },
     messages: { sessionId },
     details: { sessionId },
+    changedFiles: { sessionId },
     search: { query: 'word', sessionId },
     export: { sessionId, as: 'markdown' },
     label: { sessionId, messageId: 'id', hidden: true },
