@@ -5,7 +5,7 @@ import { SEEDED } from './conversation.ts'
 
 const some = fc.subarray(['a', 'b', 'c', 'd', 'e'])
 
-it('leaves a row to the head, to what was kept and to what works, and to no other', () => {
+it('leaves a row to the head, to what was kept and to what works, and to no other', async () => {
   const holds = fc.property(some, some, some, (others, kept, working) => {
     const rows = ['head', ...others]
     const [isKept, isWorking] = [id => kept.includes(id), id => working.includes(id)]
@@ -15,7 +15,7 @@ it('leaves a row to the head, to what was kept and to what works, and to no othe
     expect(rows.filter(id => !hide.includes(id))).toEqual(['head', ...others.filter(id => isKept(id) || isWorking(id))])
     expect(waiting).toEqual(others.filter(id => isWorking(id) && !isKept(id)))
   })
-  fc.assert(holds, SEEDED)
+  await fc.assert(holds, SEEDED)
 })
 
 it('hides nothing while the head has no row', () => {

@@ -10,11 +10,11 @@ function forAnyHistory(check) {
     for (const [kind, pick] of history) conversation[kind](pick)
     check(conversation, conversation.tree())
   })
-  fc.assert(holds, SEEDED)
+  return fc.assert(holds, SEEDED)
 }
 
-it('counts as versions of a message those that follow the same history, oldest first, in every session alike', () => {
-  forAnyHistory(({ living }, tree) => {
+it('counts as versions of a message those that follow the same history, oldest first, in every session alike', async () => {
+  await forAnyHistory(({ living }, tree) => {
     for (const [, { messages }] of living()) {
       for (const [position, id] of messages.entries()) {
         const alike = living().filter(([, other]) => other.messages[position - 1] === messages[position - 1])
@@ -28,8 +28,8 @@ it('counts as versions of a message those that follow the same history, oldest f
   })
 })
 
-it('opens the session last prompted among those that hold a version', () => {
-  forAnyHistory(({ living }, tree) => {
+it('opens the session last prompted among those that hold a version', async () => {
+  await forAnyHistory(({ living }, tree) => {
     for (const version of tree.versions.values()) {
       const holders = living().filter(([, { messages }]) => messages.includes(version.id))
       const last = holders.toSorted(([, one], [, other]) => other.promptedAt - one.promptedAt)[0]
@@ -38,8 +38,8 @@ it('opens the session last prompted among those that hold a version', () => {
   })
 })
 
-it('reaches every session by arrows alone, from wherever the user is', () => {
-  forAnyHistory(({ sessions, living, shown }, tree) => {
+it('reaches every session by arrows alone, from wherever the user is', async () => {
+  await forAnyHistory(({ sessions, living, shown }, tree) => {
     const reached = new Set([shown])
     for (const session of reached) {
       for (const id of sessions.get(session).messages) {
@@ -50,8 +50,8 @@ it('reaches every session by arrows alone, from wherever the user is', () => {
   })
 })
 
-it('outlines each version once, under the version before it, with the shown path marked', () => {
-  forAnyHistory(({ sessions, living, shown }, tree) => {
+it('outlines each version once, under the version before it, with the shown path marked', async () => {
+  await forAnyHistory(({ sessions, living, shown }, tree) => {
     const edited = messages => messages.filter(id => tree.versions.has(id))
     const rows = outlineOf(tree, shown)
     const all = new Set(living().flatMap(([, { messages }]) => edited(messages)))

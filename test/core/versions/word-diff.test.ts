@@ -26,7 +26,7 @@ it.each([
   expect(marked(before, after)).toBe(expected)
 })
 
-it('always holds both texts whole', () => {
+it('always holds both texts whole', async () => {
   const prose = fc
     .array(fc.constantFrom('a', 'cat', ' ', '  ', '\n', '\r\n', '你好', '😀', '.'), { size: 'medium' })
     .map(all => all.join(''))
@@ -35,7 +35,7 @@ it('always holds both texts whole', () => {
     expect([without(parts, 'added'), without(parts, 'removed')]).toEqual([before, after])
   })
 
-  fc.assert(holdsBoth, { seed: 7, numRuns: 300 })
+  await fc.assert(holdsBoth, { seed: 7, numRuns: 300 })
 })
 
 it('finds one changed word in 8 MiB', () => {
