@@ -2,7 +2,7 @@
 import { everQueued, skim, typedMessages, type Log, type Message } from './log.ts'
 
 export interface Waiting extends Message {
-  /** A turn has taken it out of the inbox, but not yet written it down. It is lost if that turn has been cancelled. */
+  /** A turn has taken it out of the inbox, but not yet written it down. It is lost if that turn has ended. */
   taken?: true
 }
 
@@ -10,15 +10,22 @@ export interface Waiting extends Message {
 export function loggedQueue(events: Log): Waiting[] {
   const inbox: Record<'next-step' | 'next-turn', Message[]> = { 'next-step': [], 'next-turn': [] }
   let taken: Waiting[] = []
+  /** Those of a turn that a crash cut short. Some releases of DSH put them back when they load the session. */
+  let interrupted: Waiting[] = []
   for (const event of events) {
     if (event.type === 'user/message') taken = taken.filter(({ id }) => id !== event.data.id)
-    if (event.type === 'turn/end') taken = []
+    if (event.type === 'turn/start') interrupted = []
+    if (event.type === 'turn/end') [interrupted, taken] = [event.data.reason.kind === 'interrupted' ? taken : [], []]
     if (event.type !== 'agent/inbox/spliced') continue
     const { target, start, removedCount = 0, inserted, outcome } = event.data
+    const isStillOut = ({ id }: Waiting): boolean => !inserted.some(message => message.id === id)
+    taken = taken.filter(isStillOut)
+    interrupted = interrupted.filter(isStillOut)
     const removed = inbox[target].splice(start, removedCount, ...inserted)
     if (!outcome) taken.push(...removed.map((message): Waiting => ({ ...message, taken: true })))
   }
-  return [...taken, ...inbox['next-step'], ...inbox['next-turn']].filter(({ source }) => source.kind === 'user')
+  const waiting = [...interrupted, ...taken, ...inbox['next-step'], ...inbox['next-turn']]
+  return waiting.filter(({ source }) => source.kind === 'user')
 }
 
 export interface Sending {

@@ -2,7 +2,7 @@
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Message } from '../../core/log/log.ts'
-import { loggedQueue } from '../../core/log/queue.ts'
+import { loggedQueue, type Waiting } from '../../core/log/queue.ts'
 import type { Work } from '../../core/replies.ts'
 import { externalRuns, type ExternalRun } from './external-runs.ts'
 import { goingGoalOf, setGoalGoing } from './inherit/goals.ts'
@@ -82,6 +82,11 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' |
     await agent.whenIdle()
   }
 
+  async function readQueue(sessionId: string): Promise<Waiting[]> {
+    const log = await line().read(sessionId)
+    return log ? loggedQueue(log.events.slice(log.header.seedLength)) : []
+  }
+
   return {
     workOf(sessionId) {
       const agent = loaded(sessionId)
@@ -89,8 +94,12 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' |
     },
 
     async queueOf(sessionId) {
-      const log = await line().read(sessionId)
-      return log ? loggedQueue(log.events.slice(log.header.seedLength)) : []
+      const { recoverInbox } = line()
+      const queue = await readQueue(sessionId)
+      if (!recoverInbox || loaded(sessionId) || !queue.some(({ taken }) => taken)) return queue
+      // A message that DSH puts back must not be handed back too. If it cannot load the session, it puts none back.
+      await recoverInbox(sessionId).catch(() => {})
+      return readQueue(sessionId)
     },
 
     async stop(sessionId, onDiscard, spare = []) {

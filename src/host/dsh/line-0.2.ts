@@ -117,6 +117,7 @@ export function line02(root: Context02): Line {
       }),
 
     rename,
+    recoverInbox: load,
     list: () => controller().list({}, new AbortController().signal),
 
     async models(sessionId) {

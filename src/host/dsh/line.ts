@@ -33,6 +33,8 @@ export interface Line extends Pick<Host, OwnCalls> {
   jobOwner(agent: Agent): JobOwner
   /** How a message names a plugin as its author. */
   authoredBy(plugin: string): Message['source']
+  /** Loads a session, on a line that may then put back the messages that a crash took from its inbox. */
+  recoverInbox?(sessionId: string): Promise<unknown>
   /** Absent where DSH has no safe way. */
   unload?(sessionId: string): Promise<void>
 }
