@@ -61,7 +61,8 @@ async function startEditing(dsh: Dsh, state: State, keys: KeyActions): Promise<v
     if (briefly(misses - 1) && !briefly(misses)) dsh.warn('the host half does not answer yet')
     return true
   })
-  if (!status.ok) return dsh.giveUp(status.message)
+  // The pencils wait for a status, which any later answer of the host's brings.
+  if (!status.ok) dsh.warn(status.message)
   await loaded
 
   dsh.addChatSurfaces({

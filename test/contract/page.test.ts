@@ -153,6 +153,7 @@ describe.each([
     await show(tab, b)
     await tab.type('in b')
     expect(await textOf(tab, a)).toBe('typed\n\nmore')
+    expect(await tab.run((page, id) => page.composer(id).chips(), a)).toBeUndefined()
 
     await clear(tab, a)
     await show(tab, a)

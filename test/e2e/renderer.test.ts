@@ -129,13 +129,15 @@ describe('beside another plugin that shadows the user row', () => {
 })
 
 // Most of these wait out the time that DSH's own plugins are given to start, so they wait together.
-it('gives the official renderer back, with one warning, whatever is missing, and starts once the host half answers', async () => {
+it('gives the official renderer back, with one warning, whatever is missing, and starts once that has come', async () => {
   const override = (service, key, value) =>
     `(name, found) => name === '${service}' ? new Proxy(found, { get: (target, key) => key === '${key}' ? ${value} : target[key] }) : found`
   const cases = {
     'the service locale': tamperWithServices(`(name, found) => name === 'locale' ? undefined : found`),
     'the service call sessions.open': tamperWithServices(override('sessions', 'open', 'undefined')),
-    'the slot conversation.chat.node': tamperWithServices(override('slots', 'spec', '() => undefined')),
+    'the slot conversation.chat.node': tamperWithServices(
+      override('slots', 'spec', '(window.hasSlots ? target.spec : () => undefined)'),
+    ),
     'the official "user" entry': tamperWithServices(override('slots', 'entries', '() => []')),
     'the host half does not answer': browser =>
       browser.route('**/chat-edit/status', route => route.fulfill({ status: 404 })),
@@ -149,6 +151,17 @@ it('gives the official renderer back, with one warning, whatever is missing, and
   const [waiting] = tabs.find(([, reason]) => reason.includes('does not answer'))
   await waiting.page.context().unrouteAll()
   await waiting.button('Edit message').waitFor()
+  const [slow] = tabs.find(([, reason]) => reason.includes('the slot'))
+  await slow.page.evaluate('window.hasSlots = true')
+  await slow.button('Edit message').waitFor()
+})
+
+it('starts editing although the first request gets an HTTP error', async () => {
+  const tab = await openWith(browser => browser.route('**/chat-edit/status', route => route.fulfill({ status: 500 })))
+
+  await tab.button('Edit message').waitFor()
+
+  expect(tab.warnings).toEqual([expect.stringContaining('500')])
 })
 
 describe('gives the official renderer back without a reload', () => {

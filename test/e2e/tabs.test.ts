@@ -1,12 +1,10 @@
 // Journeys with reloads and several tabs. Their races and failures are in test/client/state.
 import { describe, expect, it } from 'vitest'
-import { fixtureRow } from '../fixtures/faults.ts'
 import { openTab } from '../harness/browser.ts'
 import { GREEN } from '../harness/images.ts'
-import { until } from '../harness/sessions.ts'
 import { BOTH_LINES, useWorld } from '../harness/world.ts'
 
-const world = useWorld({ rows: process.env.DSH_LINE === '0.2' ? [] : [fixtureRow('fault-plugin')] })
+const world = useWorld()
 
 const visible = async conversation => (await world.sessions.rows(conversation)).visible
 const expectInComposer = (tab, text) => expect.poll(() => tab.composer.inputValue()).toBe(text)
@@ -120,6 +118,25 @@ it("keeps two tabs' drafts of one message apart, and drops a cancelled one in bo
   expect(await right.textbox.inputValue()).toBe('right')
 })
 
+it('shows a tab and its duplicate each their own draft, after a reload too', async () => {
+  const { id } = await world.sessions.create('one')
+  const first = await world.open(id)
+  await first.openEditor(0)
+  await first.textbox.fill('first')
+  const copied = await first.page.evaluate(() => ({ ...sessionStorage }))
+  await first.page.context().addInitScript(copy => sessionStorage.length || Object.assign(sessionStorage, copy), copied)
+  await first.draftsSaved()
+  const duplicate = await openTab(first.page.context(), world.dsh)
+  await duplicate.openEditor(0)
+  await duplicate.textbox.fill('duplicate')
+  await Promise.all([first.draftsSaved(), duplicate.draftsSaved()])
+
+  await first.page.reload()
+  await first.openEditor(0)
+
+  expect(await first.textbox.inputValue()).toBe('first')
+})
+
 it('lists an edited conversation under its title in a tab that is elsewhere, and leaves that tab there', async () => {
   const conversation = await world.sessions.create('one')
   await world.dsh.api('session.rename', { sessionId: conversation.id, title: 'The edited one' })
@@ -143,31 +160,3 @@ it('lists an edited conversation under its title in a tab that is elsewhere, and
   await tab.reply('two').waitFor()
   await expectInComposer(tab, 'later')
 })
-
-// DSH compacts at this point of a turn, before the message is in the log.
-it.runIf(world.line === '0.1')(
-  'opens a version that is slow to begin, lets the user stop it, and hands the message back',
-  async () => {
-    const faults = (method, payload) => world.dsh.call('/faults', method, { point: 'send', ...payload })
-    const conversation = await world.sessions.create('one', 'two')
-    const tab = await world.open(conversation.id)
-    await faults('arm', { action: 'hold' })
-
-    await tab.edit(1, 'changed')
-    await until(() => faults('reached'))
-    await expect.poll(() => visible(conversation)).not.toContain(conversation.id)
-    await tab.composer.fill('typed meanwhile')
-    await Promise.all([
-      tab.page.waitForResponse(/session.cancel/),
-      tab.page.getByRole('button', { name: /^Stop/ }).click(),
-    ])
-    await faults('release')
-
-    await expectInComposer(tab, 'typed meanwhile\n\nchanged')
-    await tab.composer.fill('changed at last')
-    await tab.composer.press('Enter')
-    await tab.message('changed at last').getByText('2/2').waitFor()
-    expect((await world.request('changed at last')).prompts).toEqual(['one', 'changed at last'])
-    expect(await visible(conversation)).toEqual([await tab.current()])
-  },
-)

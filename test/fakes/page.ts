@@ -1,7 +1,7 @@
 // The page port on the fake DSH. test/contract/page.test.ts holds it to what the real one does.
 import { setImmediate as nextTask } from 'node:timers/promises'
 import { batch, createSignal, onCleanup } from 'solid-js'
-import type { Composer, Page } from '../../src/client/dsh/port.ts'
+import type { Chips, Composer, Page } from '../../src/client/dsh/port.ts'
 import { failure } from '../../src/core/failure.ts'
 import { hasMessage } from '../../src/core/log/log.ts'
 import type { FakeDsh } from './dsh.ts'
@@ -16,13 +16,15 @@ export interface FakePage extends Page {
   /** What a user does. */
   user: {
     click(sessionId: string | undefined): Promise<void>
-    type(text: string): void
+    type(text: string, chips?: Chips): void
     attach(file: File): void
     focus(): void
     hide(): void
   }
   images(sessionId: string): File[]
   isComposerBlocked(): boolean
+  /** The sessions that it was asked to keep loaded. */
+  held(): string[]
   /** What was thrown by work that nobody awaits. */
   crashes: unknown[]
   /** While offline, the tab hears nothing from DSH unasked. */
@@ -39,7 +41,9 @@ export function createFakePage(dsh: FakeDsh, storage: DshStorage, call: Call): F
   const [archived, setArchived] = createSignal(new Set(dsh.archived))
   const [lists, touchLists] = createSignal(undefined, { equals: false })
   const texts = new Map<string, string>()
+  const chips = new Map<string, Chips | undefined>()
   const images = new Map<string, File[]>()
+  const holds = new Set<{ sessionId: string }>()
   const listeners = new EventTarget()
   const listen = (type: string) => (listener: () => void) => listeners.addEventListener(type, listener)
   let onArchived = (_sessionId: string): void => {}
@@ -68,8 +72,15 @@ export function createFakePage(dsh: FakeDsh, storage: DshStorage, call: Call): F
   }
   for (const event of ['archive', 'wake', 'idle']) hear(event, catchUp)
 
-  function write(sessionId: string, text: string): void {
+  function hold(sessionId: string): () => void {
+    const reference = { sessionId }
+    holds.add(reference)
+    return () => void holds.delete(reference)
+  }
+
+  function write(sessionId: string, text: string, itsChips?: Chips): void {
     texts.set(sessionId, text)
+    chips.set(sessionId, itsChips)
     if (shown() === sessionId) storage.composers.set(sessionId, text)
   }
 
@@ -78,7 +89,8 @@ export function createFakePage(dsh: FakeDsh, storage: DshStorage, call: Call): F
     const text = (): string => texts.get(sessionId) || (shown() === sessionId ? '' : saved())
     return {
       text,
-      appendText: more => write(sessionId, [text(), more].filter(Boolean).join('\n\n')),
+      chips: () => chips.get(sessionId),
+      appendText: (more, itsChips) => write(sessionId, [text(), more].filter(Boolean).join('\n\n'), itsChips),
       clearText() {
         if (saved() === text()) storage.composers.delete(sessionId)
         write(sessionId, '')
@@ -113,8 +125,8 @@ export function createFakePage(dsh: FakeDsh, storage: DshStorage, call: Call): F
     isArchived: sessionId => archived().has(sessionId),
     whenUnarchived: sessionId => nextTask().then(() => !archived().has(sessionId)),
 
-    hold: () => () => {},
-    preload: sessionId => nextTask().then(() => (dsh.sessions.has(sessionId) ? () => {} : undefined)),
+    hold,
+    preload: sessionId => nextTask().then(() => (dsh.sessions.has(sessionId) ? hold(sessionId) : undefined)),
     loadMessage: async (sessionId, id) => !page.failsToLoad && hasMessage(dsh.session(sessionId).events, id),
     awaitMessage: () => nextTask(),
 
@@ -126,7 +138,7 @@ export function createFakePage(dsh: FakeDsh, storage: DshStorage, call: Call): F
 
     user: {
       click: sessionId => nextTask().then(() => show(sessionId)),
-      type: text => void (blocks === 0 && write(shown() ?? '', text)),
+      type: (text, itsChips) => void (blocks === 0 && write(shown() ?? '', text, itsChips)),
       attach: file => void composer(shown() ?? '').addImages([file]),
       hide: () => void (isVisible = false),
       focus() {
@@ -136,6 +148,7 @@ export function createFakePage(dsh: FakeDsh, storage: DshStorage, call: Call): F
     },
     images: sessionId => images.get(sessionId) ?? [],
     isComposerBlocked: () => blocks > 0,
+    held: () => [...holds].map(({ sessionId }) => sessionId),
     crashes: [],
     failsToLoad: false,
     setOnline(online) {

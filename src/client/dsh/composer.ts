@@ -1,8 +1,9 @@
 // A session's composer. DSH keeps its text in the page, and saves a copy only while the session is on screen.
+import { joinChipped, NO_CHIPS, type ChippedText } from './chips.ts'
 import type { Line } from './line.ts'
 import { readSaved, writeSaved } from './local-storage.ts'
 import type { Composer } from './port.ts'
-import { inputOf, type Context } from './services.ts'
+import { inputOf, type Context, type Input } from './services.ts'
 
 export const COMPOSER_SEAT = '[data-composer-seat]'
 
@@ -10,6 +11,16 @@ export interface Composers {
   of(sessionId: string): Composer
   /** Call it once DSH has given the composer on screen its saved text back. */
   noteShown(sessionId: string): void
+}
+
+/** Where DSH cannot be given chips. One shows only a label; its clipboard form keeps the reference. */
+function plainTextOf(input: Input): string {
+  const { draft, occurrences = [] } = input.state.getSnapshot()
+  return occurrences.reduceRight(
+    (result, { offset, length, clipboardText }) =>
+      result.slice(0, offset) + clipboardText + result.slice(offset + length),
+    draft,
+  )
 }
 
 export function createComposers(ctx: Context, line: () => Line, shown: () => string | undefined): Composers {
@@ -22,34 +33,36 @@ export function createComposers(ctx: Context, line: () => Line, shown: () => str
     const key = line().composerKey(sessionId)
     const input = seen.has(sessionId) ? inputOf(ctx, sessionId) : undefined
 
-    function savedText(): string {
-      const { draft = '' } = readSaved<{ draft: string | { text: string } }>(key)
-      return typeof draft === 'string' ? draft : draft.text
+    function saved(): ChippedText {
+      const { draft = '' } = readSaved<{ draft: string | ChippedText }>(key)
+      return typeof draft === 'string' ? { ...NO_CHIPS, text: draft } : draft
     }
 
-    /** A mention's chip shows only a label. Its clipboard form is what DSH saves, and keeps the reference. */
-    function text(): string {
-      if (!input) return savedText()
-      const { draft, occurrences = [] } = input.state.getSnapshot()
-      const typed = occurrences.reduceRight(
-        (result, { offset, length, clipboardText }) =>
-          result.slice(0, offset) + clipboardText + result.slice(offset + length),
-        draft,
-      )
-      // Another tab may have typed there since.
-      return typed || (shown() === sessionId ? '' : savedText())
+    function content(): ChippedText {
+      const typed = input && (input.draftSnapshot ?? { ...NO_CHIPS, text: plainTextOf(input) })
+      // Off screen, another tab may have typed there since.
+      return typed && (typed.text !== '' || shown() === sessionId) ? typed : saved()
     }
 
     return {
-      text,
-      appendText: more => input?.setDraft([text(), more].filter(Boolean).join('\n\n')),
+      text: () => content().text,
       moveAttachmentsTo: to => line().moveAttachments(sessionId, to),
       addImages: files => line().addImages(sessionId, files),
 
+      chips() {
+        const { references, quotes, command } = content()
+        return references[0] || quotes?.[0] || command ? { references, quotes, command } : undefined
+      },
+
+      appendText(text, chips = NO_CHIPS) {
+        const joined = joinChipped(content(), { ...chips, text })
+        input?.setDraft(input.draftSnapshot ? joined : joined.text)
+      },
+
       clearText() {
-        const gone = text()
+        const gone = content().text
         if (shown() !== sessionId) cleared.set(sessionId, gone)
-        if (savedText() === gone) writeSaved(key, { ...readSaved(key), draft: '' })
+        if (saved().text === gone) writeSaved(key, { ...readSaved(key), draft: '' })
         input?.setDraft('')
       },
     }

@@ -22,7 +22,7 @@ import styles from './layout.css?inline'
 
 export type { Context }
 
-/** DSH's own plugins may start after this one. */
+/** DSH's own plugins may start after this one. After this long the user is told, and editing still starts when they do. */
 const GRACE_MS = 4000
 
 const warn = (reason: string): void => console.warn(`[chat-edit] Editing is off: ${reason}.`)
@@ -93,8 +93,10 @@ function createDsh(ctx: Context): Dsh {
   function addChatSurfaces(surfaces: ChatSurfaces, deadline: number): void {
     if (ended) return
     const missing = findMissing(ctx, line())
-    if (missing && Date.now() < deadline) return void setTimeout(() => addChatSurfaces(surfaces, deadline), 50)
-    if (missing) return onMissing(missing)
+    const problem = missing && Date.now() >= deadline ? `DSH lacks ${missing}` : undefined
+    if (problem && !contractProblem()) warn(problem)
+    setContractProblem(problem)
+    if (missing) return void setTimeout(() => addChatSurfaces(surfaces, deadline), problem ? 1000 : 50)
     try {
       unregister = registerSurfaces(slots, surfaces, {
         isRunning: sessions.isRunning,

@@ -5,6 +5,9 @@ import type { Result } from '../../core/failure.ts'
 import type { Attachment, Block } from '../../core/log/log.ts'
 import type { MessageClass } from '../../core/policy.ts'
 import type { Change } from '../../core/replies.ts'
+import type { Chips } from './chips.ts'
+
+export type { Chips }
 
 /** A typed message, as far as the transcript knows it. */
 export interface ShownMessage {
@@ -86,10 +89,12 @@ export interface SessionInfo {
 export interface Composer {
   /** For a session that this page has not shown, what DSH saved of it. */
   text(): string
+  /** The parts of that text that DSH draws as chips. Undefined if there are none, or they are only text elsewhere. */
+  chips(): Chips | undefined
   /** For good: DSH does not bring it back. */
   clearText(): void
   /** Only for the session on screen. */
-  appendText(text: string): void
+  appendText(text: string, chips?: Chips): void
   /** False if they stay where they are. */
   moveAttachmentsTo(sessionId: string): boolean
   /** False if this DSH has no way to. */

@@ -1,6 +1,7 @@
 // The parts of DSH's client services that the plugin uses. DSH publishes no types that hold across its lines.
 import type { ComponentType } from 'react'
 import type { AttachmentRef } from '../../core/log/log.ts'
+import type { ChippedText } from './chips.ts'
 
 export interface Store<Snapshot> {
   getSnapshot(): Snapshot
@@ -32,11 +33,13 @@ interface Paging {
 }
 
 /** DSH's handle on one session's composer. */
-interface Input<State> {
+export interface Input<State = object> {
   state: {
     getSnapshot(): State & { draft: string; occurrences?: { offset: number; length: number; clipboardText: string }[] }
   }
-  setDraft(text: string): void
+  /** Private, and new in 0.2. Only where it exists does `setDraft` take more than a string. */
+  draftSnapshot?: ChippedText
+  setDraft(draft: string | ChippedText): void
 }
 
 /** What a slot's component gets differs by slot, and by what the entry asks for. */
@@ -92,7 +95,7 @@ export interface TriggerSource {
 }
 
 /** On every line. */
-export interface Services<Session = { getSnapshot(): Paging }, Composer = Input<object>> {
+export interface Services<Session = { getSnapshot(): Paging }, Composer = Input> {
   slots: Slots
   locale: Store<{ active: string }>
   /** Rejects on an HTTP error, with the status in the message. */

@@ -160,6 +160,8 @@ export function createEditing(needs: Needs): Editing {
 
     allows(sessionId, message) {
       const status = settings.status()
+      // DSH 0.2 can draw another session's chat beside it, and an edit there would act on the main view.
+      if (sessionId !== page.shown() && sessionId !== navigation.move()?.to) return false
       if (!status?.config || whyEditingIsOff(status).length > 0) return false
       const { editable } = status.config
       return !whyNotEditable(status.config, {

@@ -3,12 +3,14 @@ import { createEffect, createMemo, createSignal, on, onCleanup, untrack, type Ac
 import type { Obstacle } from '../../core/replies.ts'
 import type { Page } from '../dsh/port.ts'
 import type { TextKey } from '../text/index.ts'
-import type { Ask } from './ask.ts'
+import { valueIn, type Ask } from './ask.ts'
 import type { Conversation } from './conversation.ts'
 import { noticeOf, reduce, type Choice, type Command, type Event, type Move, type Place } from './moves.ts'
 import type { Notices } from './notices.ts'
 
 const ROW_WAIT_MS = 15_000
+/** A version can open without its arrows, and the composer is blocked until it does. */
+const VERSIONS_WAIT_MS = 2000
 
 const OBSTACLE_TEXT: Record<Obstacle, TextKey> = {
   working: 'keptWorking',
@@ -41,6 +43,8 @@ interface Needs {
 export function createNavigation({ page, ask, conversation, notices, packComposer }: Needs): Navigation {
   const [place, setPlace] = createSignal<Place>({ lastShown: page.shownBeforeLoad })
   const [toFocus, setToFocus] = createSignal<Choice>()
+  /** The session on screen, if the user opened it from the sidebar and it may yet have to become the head. */
+  const [clicked, setClicked] = createSignal<string>()
   const move = createMemo(() => place().move)
 
   function dispatch(event: Event): void {
@@ -64,10 +68,13 @@ export function createNavigation({ page, ask, conversation, notices, packCompose
     }),
   )
 
+  const learnOf = (session: string): Promise<unknown> =>
+    Promise.race([conversation.load(session), new Promise(resolve => setTimeout(resolve, VERSIONS_WAIT_MS))])
+
   /** Makes the version ready to open, so that no empty frame is drawn. */
   async function load(move: Move): Promise<Event> {
     const { to, choice } = move
-    const [isListed] = await Promise.all([history(), conversation.holds(to) || conversation.load(to)])
+    const [isListed] = await Promise.all([history(), conversation.holds(to) || learnOf(to)])
     if (isListed && choice) await page.loadMessage(to, choice.messageId)
     const made = move.reason === 'edit' && conversation.known()?.versions.find(version => version.session === to)
     if (made) await page.awaitMessage(to, made.message.id)
@@ -101,11 +108,14 @@ export function createNavigation({ page, ask, conversation, notices, packCompose
       case 'arrive': {
         const result = await ask('arrived', { sessionId: command.session })
         // If the host has not heard, it goes on by itself.
-        if (result.ok) for (const { obstacle } of result.value.stillVisible) notices.show(OBSTACLE_TEXT[obstacle])
+        const stillVisible = valueIn(result)?.stillVisible ?? []
+        for (const { obstacle } of stillVisible) notices.show(OBSTACLE_TEXT[obstacle])
+        // Not every DSH passes changes on, and a click on one of these rows must find it among those that are leaving.
+        if (stillVisible.length > 0) await conversation.load(command.session)
         return
       }
       case 'keepIfWorking':
-        return keepIfWorking(command.session)
+        return void setClicked(command.session)
       case 'focus':
         await page.open(command.session)
         setToFocus(command.choice)
@@ -117,17 +127,21 @@ export function createNavigation({ page, ask, conversation, notices, packCompose
     }
   }
 
-  /** A version that has a row only while it works would be taken from under the user, unless it becomes the head. */
-  async function keepIfWorking(session: string): Promise<Event | void> {
-    if (!page.isRunning(session)) return
-    const result = await conversation.load(session)
-    if (result.ok && result.value.leaving.includes(session) && page.shown() === session)
-      return { type: 'chose', from: result.value.head, to: session }
-  }
+  // A version that has a row only while it works would be taken from under the user, unless it becomes the head.
+  // One that has only a job or a schedule does so with its next turn, so a look at it changes nothing.
+  createEffect(() => {
+    const [session, known] = [clicked(), conversation.known()]
+    if (!session || !known || session !== page.shown() || !conversation.holds(session)) return
+    const isLeaving = known.leaving.includes(session)
+    if (isLeaving && !page.isRunning(session)) return
+    setClicked(undefined)
+    if (isLeaving) dispatch({ type: 'chose', from: known.head, to: session })
+  })
 
   createEffect(
     on(page.shown, session => {
       setToFocus(undefined)
+      setClicked(undefined)
       dispatch({ type: 'shown', session })
     }),
   )

@@ -68,6 +68,7 @@ export const en = {
   followed: 'The conversation moved to this version. A draft stays with its message.',
   attachmentsStayed: 'The composer’s attachments stayed with the version you left.',
   queueReturned: 'Your queued messages are back in the composer, unsent.',
+  messageReturned: 'Your message did not run. It is back in the composer.',
   queuedAttachments: 'Attach these from your queued messages again: {}',
 
   versions: 'Versions',

@@ -106,6 +106,7 @@ export const zh: typeof en = {
   followed: '对话已转到此版本，草稿仍留在原消息上。',
   attachmentsStayed: '输入框中的附件留在了刚才的版本里。',
   queueReturned: '排队的消息已放回输入框，尚未发送。',
+  messageReturned: '你的消息没有执行，已放回输入框。',
   queuedAttachments: '请重新添加排队消息中的附件：{}',
 
   versions: '版本',

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { inBackground } from '../../harness/prompts.ts'
 import { until } from '../../harness/sessions.ts'
 import { dropAnswer, hurry, useTabs } from './tabs.ts'
 
@@ -75,6 +76,7 @@ describe('choosing a version', () => {
 
     await expect.poll(tab.told).toEqual(['unreachable'])
     expect([tab.page.shown(), tab.navigation.wanted()]).toEqual([ids.v2, undefined])
+    await expect.poll(tab.page.held).toEqual([])
   })
 
   it('says so, when DSH cannot load as far as its message', async () => {
@@ -108,6 +110,21 @@ describe('a version that still works', () => {
     await world.sessions.idle(working)
 
     expect([await tab.restsOn('b [hold]'), tab.composerText()]).toEqual([working, 'unsent'])
+  })
+
+  it('with only a job, is left as it is by a look, and becomes the head when the user goes on in it', async () => {
+    const job = inBackground('sleep 100')
+    const { conversation, ids } = await versions('a', job)
+    await world.sessions.idle(ids[job])
+    await world.switchTo(ids.a, ids[job])
+    const tab = await open((await world.sessions.create('elsewhere')).id)
+
+    await tab.page.user.click(ids[job])
+    await tab.restsOn(job)
+    expect(await rows(conversation)).toHaveLength(2)
+    await world.sessions.prompt(ids[job], 'go on [hold]')
+
+    await expect.poll(() => rows(conversation)).toEqual([ids[job]])
   })
 
   it('does not become the head because a page loads on it', async () => {

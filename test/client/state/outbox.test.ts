@@ -41,6 +41,17 @@ describe("the composer's text", () => {
     expect(reloaded.composerText()).toBe('unsent')
   })
 
+  it('comes along with its chips', async () => {
+    const { ids } = await versions('v1', 'v2')
+    const tab = await open(ids.v2)
+    const chips = { references: [{ offset: 4 }] }
+    tab.type('see @notes.md', chips)
+
+    tab.choose('v1')
+
+    expect(tab.page.composer(await tab.restsOn('v1')).chips()).toEqual(chips)
+  })
+
   it('survives a page that closes between the two composers', async () => {
     const { ids } = await versions('v1', 'v2')
     const tab = await open(ids.v2)
@@ -54,15 +65,18 @@ describe("the composer's text", () => {
     await expect.poll((await open(ids.v1, { browser: tab.browser })).composerText).toBe('unsent')
   })
 
-  it('is fetched from a version that was archived while the user was in another conversation', async () => {
+  it('is fetched, with its images, from a version that was archived while the user was elsewhere', async () => {
     const [{ ids }, other] = [await versions('v1'), await world.sessions.create('elsewhere')]
     const tab = await open(ids.v1)
+    const image = new File([], 'green.png')
     tab.type('unsent')
+    tab.page.user.attach(image)
     await tab.page.user.click(other.id)
 
     await tab.page.user.click((await world.editAndArrive(ids.v1, 0, 'v2')).id)
 
     await expect.poll(tab.composerText).toBe('unsent')
+    expect([tab.page.images(tab.page.shown()), tab.page.held()]).toEqual([[image], []])
   })
 
   it.each([
@@ -80,6 +94,36 @@ describe("the composer's text", () => {
     await Promise.all([left.restsOn('changed'), right.restsOn('changed')])
     expect([left.composerText(), right.composerText()]).toEqual([typedLast, inOtherTab])
   })
+
+  it('of two tabs of one browser does not grow with each switch', async () => {
+    const { ids } = await versions('v1', 'v2')
+    const left = await open(ids.v2)
+    const right = await open(ids.v2, { browser: left.browser })
+    left.type('left')
+    right.type('right')
+
+    for (const [tab, text] of [
+      [left, 'v1'],
+      [left, 'v2'],
+      [right, 'v1'],
+      [left, 'v2'],
+    ]) {
+      tab.choose(text)
+      await Promise.all([left.restsOn(text), right.restsOn(text)])
+    }
+
+    expect([left.composerText(), right.composerText()]).toEqual(['left\n\nright', 'left\n\nright'])
+  })
+})
+
+it('an edited message that never ran comes back, and is not called a queued one', async () => {
+  const tab = await open((await world.sessions.create('one')).id)
+  await faults.arm('send', 'fail')
+
+  await tab.edit(0, 'edited')
+
+  await expect.poll(tab.composerText).toBe('edited')
+  expect(tab.told()).toEqual(['messageReturned'])
 })
 
 describe('a discarded queue', () => {

@@ -5,7 +5,7 @@ import { failure } from '../../../src/core/failure.ts'
 import { until } from '../../harness/sessions.ts'
 import { dropAnswer, hurry, useTabs } from './tabs.ts'
 
-const { world, faults, open, rows } = useTabs()
+const { world, faults, open, rows, versions } = useTabs()
 
 async function expectOneVersion(conversation, tab) {
   const sessionId = await tab.restsOn('edited')
@@ -134,6 +134,29 @@ describe('when the request hangs', () => {
     await expect.poll(tab.told).toEqual(['stopped-waiting'])
     expect(tab.page.isComposerBlocked()).toBe(false)
   })
+})
+
+it('opens the version and gives the composer back, although the request for its arrows hangs', async () => {
+  hurry()
+  const { id } = await world.sessions.create('one')
+  const tab = await open(id)
+  tab.delay('conversation')
+
+  await tab.edit(0, 'two')
+
+  await expect.poll(() => tab.page.shown() ?? id).not.toBe(id)
+  expect(tab.page.isComposerBlocked()).toBe(false)
+})
+
+it('offers editing in the session on screen and in the one that is opening, but not in a chat beside them', async () => {
+  const [{ ids }, beside] = [await versions('v1', 'v2'), await world.sessions.create('a side chat')]
+  const tab = await open(ids.v2)
+  const offered = () => [ids.v2, ids.v1, beside.id].map(id => tab.editing.allows(id))
+  expect(offered()).toEqual([true, false, false])
+
+  tab.choose('v1')
+
+  expect(offered()).toEqual([true, true, false])
 })
 
 it.each([failure('http-error', '403'), failure('request-too-large')])(

@@ -66,8 +66,20 @@ function savedOutbox(): Saved['outbox'] {
   }
 }
 
-export function savedInBrowser(): Saved {
-  const tab = attempt(() => sessionStorage.getItem(TAB_KEY)) ?? newId()
-  attempt(() => sessionStorage.setItem(TAB_KEY, tab))
-  return { tab, drafts: savedDrafts(), outbox: savedOutbox() }
+/** A duplicated tab gets a copy of sessionStorage, so the id is kept there only between one page and the next. */
+function tabId(): string {
+  const id = attempt(() => sessionStorage.getItem(TAB_KEY)) ?? newId()
+  const take = (): void => attempt(() => sessionStorage.removeItem(TAB_KEY))
+  const leave = (): void => attempt(() => sessionStorage.setItem(TAB_KEY, id))
+  const listening = new AbortController()
+  take()
+  addEventListener('pageshow', take, listening)
+  addEventListener('pagehide', leave, listening)
+  onCleanup(() => {
+    listening.abort()
+    leave()
+  })
+  return id
 }
+
+export const savedInBrowser = (): Saved => ({ tab: tabId(), drafts: savedDrafts(), outbox: savedOutbox() })

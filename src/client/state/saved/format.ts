@@ -1,5 +1,6 @@
 // What the browser keeps, in format 2. Changing a shape here needs a migration.
 import type { Handback } from '../../../core/replies.ts'
+import type { Chips } from '../../dsh/port.ts'
 import type { Changes } from '../changes.ts'
 
 /** Never changed: typing replaces it with another. So two tabs that go on from one draft end with two. */
@@ -14,8 +15,13 @@ export interface Draft {
   changes: Changes
 }
 
+export interface ComposerText {
+  text: string
+  chips?: Chips
+}
+
 /** `session` is any version of the conversation that it is meant for. */
-export type OutboxEntry = { id: string; session: string } & ({ text: string } | { handbacks: Handback[] })
+export type OutboxEntry = { id: string; session: string } & (ComposerText | { handbacks: Handback[] })
 
 export interface DraftChange {
   remove?: string
@@ -24,7 +30,7 @@ export interface DraftChange {
 
 /** Shared by the tabs of one browser. Where the browser will not save, things last as long as the page. */
 export interface Saved {
-  /** The same after a reload. */
+  /** The same after a reload, and another in a duplicated tab. */
   tab: string
   drafts: {
     all(): Promise<Draft[]>
