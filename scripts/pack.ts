@@ -16,6 +16,7 @@ rmSync(`${name}.tgz`)
 // since pnpm 10 and 11 keep the old build when a tarball of the same name is added again.
 const folder = join(dshHome(), 'data', 'chat-edit', 'packages')
 const tarball = join(folder, `${name}-${hash('sha256', content).slice(0, 12)}.tgz`)
-mkdirSync(folder, { recursive: true })
+// This can create the plugin's data folder, which is private.
+mkdirSync(folder, { recursive: true, mode: 0o700 })
 writeFileSync(tarball, content)
 console.log(tarball)

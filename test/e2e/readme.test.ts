@@ -1,7 +1,7 @@
 // The README's own commands, run by a shell in a fresh clone whose path holds a space and Chinese.
 import { exec, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdtempSync } from 'node:fs'
+import { existsSync, mkdtempSync, statSync } from 'node:fs'
 import { appendFile, copyFile, rename, rm, symlink } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
@@ -82,6 +82,7 @@ describe.each([11, 12])('with pnpm %i', pnpm => {
   it('installs the plugin', async () => {
     expect(await shell(INSTALL, user)).toContain(`pnpm v${PNPM[pnpm]}`)
     expect(await rows()).toContain('name: dsh-chat-edit')
+    expect(statSync(join(user.home, 'data', 'chat-edit')).mode & 0o777).toBe(0o700)
   })
 
   if (pnpm === 11)
