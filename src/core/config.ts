@@ -53,11 +53,11 @@ function toProblem(error: ErrorObject): ConfigProblem {
 
 /** The manual and Settings print nested keys with dots. Such a key, or one indented wrong, is shown in its section. */
 function adviceOn(key: string, siblings: string[], value: unknown): string {
-  const name = key.slice(key.lastIndexOf('.') + 1)
-  const home = sections.find(section => section.keys.includes(name))
-  if (!home) return `unknown key; did you mean "${closest(key, siblings)}"?`
-  const cause = name === key ? `unknown key; did you mean "${home.name}.${name}"?` : 'a dot does not nest keys in YAML.'
-  return `${cause} Under config, write ${home.name}: { ${name}: ${JSON.stringify(value)} }.`
+  const nested = sections.flatMap(section => section.keys.map(name => `${section.name}.${name}`))
+  const meant = key.includes('.') ? closest(key, nested) : nested.find(path => path.endsWith(`.${key}`))
+  if (!meant) return `unknown key; did you mean "${closest(key, siblings)}"?`
+  const cause = meant === key ? 'a dot does not nest keys in YAML.' : `unknown key; did you mean "${meant}"?`
+  return `${cause} Under config, write ${meant.replace('.', ': { ')}: ${JSON.stringify(value)} }.`
 }
 
 function problem(path: string[], text: string): ConfigProblem {

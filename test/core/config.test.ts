@@ -46,6 +46,7 @@ it.each([
     'editor.sendkey: unknown key; did you mean "sendKey"? Allowed: doubleClick, sendKey, upArrow',
   ],
   ['editor.sendKey: enter', 'a dot does not nest keys in YAML. Under config, write editor: { sendKey: "enter" }.'],
+  ['editor.sendkey: enter', 'did you mean "editor.sendKey"? Under config, write editor: { sendKey: "enter" }.'],
   ['sendKey: enter', 'sendKey: unknown key; did you mean "editor.sendKey"?'],
   ['attachments: { images: Keep }', 'attachments.images: found "Keep". Allowed: keep, drop, block'],
   ['archiveOriginal: no', 'archiveOriginal: found "no". Allowed: true, false'],
