@@ -1,10 +1,11 @@
 // Each way to install is tried on a copy outside the checkout, in a DSH home of its own.
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, it } from 'vitest'
 import { cloneInto, run } from '../harness/clone.ts'
 import { projectRoot } from '../harness/dsh.ts'
+import { call } from '../harness/prompts.ts'
 import { useWorld } from '../harness/world.ts'
 
 /** The build is not repeated, since other test files are using it. */
@@ -57,15 +58,24 @@ const WAYS = {
 describe.each(Object.keys(WAYS))('installed from %s', way => {
   const world = useWorld(WAYS[way])
 
-  it('edits a message', async () => {
-    const { id } = await world.sessions.create('one', 'two')
+  it('edits a message, and restores the file that its turn changed', async () => {
+    const [first, second] = ['one', 'two'].map(text =>
+      call('bash', { command: `echo ${text} > a`, description: 'write' }),
+    )
+    const { id, path } = await world.sessions.create(first, second)
+    const content = () => readFile(join(path, 'a'), 'utf8')
+    expect(await content()).toBe('two\n')
     const tab = await world.open(id)
 
-    await tab.edit(1, 'three')
+    await tab.openEditor(1)
+    await tab.editor.getByRole('switch', { name: 'Restore files' }).click()
+    await tab.textbox.fill('three')
+    await tab.textbox.press('Enter')
     await tab.reply('three').waitFor()
     await tab.page.getByRole('tab', { name: 'Versions' }).click()
 
     await tab.page.getByRole('treeitem', { name: /three/ }).waitFor()
-    expect((await world.request('three')).prompts).toEqual(['one', 'three'])
+    expect((await world.request('three')).prompts).toEqual([first, 'three'])
+    expect(await content()).toBe('one\n')
   })
 })

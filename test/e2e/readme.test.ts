@@ -1,7 +1,7 @@
 // The README's own commands, run by a shell in a fresh clone whose path holds a space and Chinese.
 import { exec, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdtempSync, statSync } from 'node:fs'
+import { existsSync, mkdtempSync, readFileSync, statSync } from 'node:fs'
 import { appendFile, copyFile, rename, rm, symlink } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
@@ -99,7 +99,7 @@ describe.each([11, 12])('with pnpm %i', pnpm => {
   })
 })
 
-it('serves a sample to edit on `npm start`, and deletes its scratch home on Ctrl+C', async () => {
+it('serves a sample on `npm start` that works as it says, and deletes its scratch home on Ctrl+C', async () => {
   await symlink(join(projectRoot, dshPackages), join(clone, dshPackages))
   const env = { ...process.env, DEEPSEEK_API_KEY: undefined }
   // In a group of its own, since a terminal sends Ctrl+C to the whole group.
@@ -110,14 +110,19 @@ it('serves a sample to edit on `npm start`, and deletes its scratch home on Ctrl
   let output = ''
   for (const stream of [demo.stdout, demo.stderr]) stream.setEncoding('utf8').on('data', text => (output += text))
   await expect.poll(() => output, { timeout: 80_000 }).toContain('Ctrl+C')
-  const [, home, url, title] = /home: (.+?)\n.*Open (\S+).*?"(.+?)"/s.exec(output)
+  const [, home, url, title, project] = /home: (.+?)\n.*Open (\S+).*?"(.+?)".*files in (.+?)\.\n/s.exec(output)
+  expect(existsSync(join(project, 'SALE.md'))).toBe(true)
 
   const browser = await launchBrowser()
   onTestFinished(() => browser.close())
   const tab = await openTab(await browser.newContext({ locale: 'en-US' }), { url })
   await tab.page.getByText(title).first().click()
-  await tab.edit(0, 'something else')
-  await tab.reply('something else').waitFor()
+  await tab.openEditor('Halve')
+  await tab.editor.getByRole('switch', { name: 'Restore files' }).click()
+  await tab.textbox.fill((await tab.textbox.inputValue()).replace('Halve', 'Double'))
+  await tab.textbox.press('Enter')
+  await expect.poll(() => readFileSync(join(project, 'menu.js'), 'utf8')).toMatch(/price: 4 .*price: 6 /s)
+  expect(existsSync(join(project, 'SALE.md'))).toBe(false)
   await interrupt()
 
   expect(existsSync(home)).toBe(false)
