@@ -17,6 +17,7 @@ export function methodsOf(host) {
         error => error.message,
       ),
     heard: () => heard,
+    prompted: async sessionIds => [...(await host.promptedAt(sessionIds))],
     records: async (domain, table) => [...(await host.readStorage(domain, [table]))[0]],
 
     async branch(sessionId, seq, settings) {

@@ -46,7 +46,7 @@ describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
 
     expect([typedIn(events), subagent, folder]).toEqual([['one', 'two'], false, path])
     expect(events.map(event => event.seq)).toEqual([...events.keys()])
-    expect(await port('listSessions')).toContainEqual({ id, promptedAt: (await world.sessions.summary(id)).updatedAt })
+    expect(await port('prompted', [id, 'session-none'])).toEqual([[id, (await world.sessions.summary(id)).updatedAt]])
     expect(await port('workspaceOf', id)).toBe(path)
     expect(await port('readLog', 'session-none')).toBeNull()
   })

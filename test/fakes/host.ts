@@ -111,7 +111,8 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
 
     workspaceOf: sessionId => (dsh.session(sessionId).isRemote ? undefined : dsh.session(sessionId).folder),
 
-    listSessions: async () => [...dsh.sessions.values()].map(({ id, promptedAt }) => ({ id, promptedAt })),
+    promptedAt: async ids =>
+      new Map(ids.filter(id => dsh.sessions.has(id)).map(id => [id, dsh.session(id).promptedAt])),
 
     async composerSettings(sessionId) {
       const session = dsh.session(sessionId)

@@ -33,7 +33,7 @@ export async function listVersions(
   const conversation = store.conversations.of(sessionId)
   const [versions, labels] = [store.conversations.versionsIn(conversation), store.catalog.labelsIn(conversation)]
   if (versions.length === 0) return []
-  const promptedAt = new Map((await host.listSessions()).map(session => [session.id, session.promptedAt]))
+  const promptedAt = await host.promptedAt(store.conversations.sessionsOf(conversation))
   const tree = new VersionTree(versions, session => promptedAt.get(session), hiddenIn(labels))
   return outlineOf(tree, sessionId, withHidden).map(({ version: { id, excerpt, model, time }, session, ...place }) => ({
     messageId: id,

@@ -72,11 +72,7 @@ function createHost(ctx: Context): Host {
 
     workspaceOf: sessionId => workspaceOf(root, sessionId)?.path,
 
-    async listSessions() {
-      const { items } = await line().list()
-      return items.map(item => ({ id: item.sessionId, promptedAt: item.updatedAt }))
-    },
-
+    promptedAt: sessionIds => line().promptedAt(sessionIds),
     checkMentions: checkMentions(root, line),
     branch: plan => createBranch(root, line(), plan),
     rename: (sessionId, title) => line().rename(sessionId, title),

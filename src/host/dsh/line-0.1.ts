@@ -1,13 +1,13 @@
 // DSH 0.1. Its own fork cannot cut before the first turn or inside one, so the branch is created directly.
 import { fileURLToPath } from 'node:url'
 import { randomUUID } from 'node:crypto'
-import { endsStep, type Log, type ModelChoice } from '../../core/log/log.ts'
+import { endsStep, isTyped, type Log, type ModelChoice } from '../../core/log/log.ts'
 import { hasSchedule } from '../../core/log/queue.ts'
 import { buildSeed } from '../../core/log/seed.ts'
 import { chosenPresetOf, titleOf } from '../../core/log/settings.ts'
 import { copyRatings, type Ratings } from './inherit/ratings.ts'
 import { unload } from './inherit/unload.ts'
-import { workspaceOf, type Line, type ModelGroup, type SessionList } from './line.ts'
+import { workspaceOf, type Line, type ModelGroup } from './line.ts'
 import type { Agent, Context, Session, SessionHeader } from './services.ts'
 
 type ApiResult<Value> = { ok: true; value: Value } | { ok: false; error: { message: string } }
@@ -25,17 +25,25 @@ interface Services01 {
   }
   apiProxy: {
     sessions: {
-      list: ApiCall<object, SessionList>
       models: ApiCall<{ sessionId: string }, { current: ModelChoice; groups: ModelGroup[] }>
       rename: ApiCall<{ sessionId: string; title: string }, unknown>
     }
   }
   messageFeedback: Ratings | undefined
   sessionPersistence: { inspect(sessionId: string): Promise<{ meta: SessionHeader; events: Log }> }
+  sessionProjectionCache:
+    | {
+        cachedSnapshot(
+          header: SessionHeader,
+        ): { values: { sessionListMetadata?: { lastPromptAt: number | null } } } | undefined
+      }
+    | undefined
   sessionProjections:
     { listeners?: Iterable<(session: Session, key: string, value: unknown, seq: number) => void> } | undefined
   sessions: { get(sessionId: string): Session | undefined }
   workspaceRegistry: {
+    /** Of every session that DSH found at start-up, or has put in a workspace since. */
+    headers?: ReadonlyMap<string, SessionHeader>
     enqueueOperation(operation: () => Promise<void>): Promise<void>
     requireState(): { archivedSessionIds: string[] }
     setState(state: { archivedSessionIds: string[] }): Promise<void>
@@ -93,7 +101,24 @@ export function line01(root: Context01): Line {
 
     read,
     rename: (sessionId, title) => ask(api().rename, { sessionId, title }),
-    list: () => ask(api().list, {}),
+
+    // DSH's own list opens every stored log, which takes seconds among thousands. This asks what that list asks.
+    async promptedAt(sessionIds) {
+      const [cache, sessions] = [root.get('sessionProjectionCache'), root.get('sessions')]
+      const { headers } = root.get('workspaceRegistry')
+      const times = new Map<string, number>()
+      for (const id of sessionIds) {
+        const cold = sessions.get(id) ? undefined : headers?.get(id)
+        const log = cold ? undefined : await read(id)
+        const prompted = cold
+          ? cache?.cachedSnapshot(cold)?.values.sessionListMetadata?.lastPromptAt
+          : log?.events.findLast(isTyped)?.time
+        const header = cold ?? log?.header
+        if (header) times.set(id, Math.max(header.createdAt ?? 0, prompted ?? 0))
+      }
+      return times
+    },
+
     models: sessionId => ask(api().models, { sessionId }),
     jobOwner: agent => agent,
     omitsHistoryImages: () => false,

@@ -2,7 +2,7 @@
 import { awaitsPlanMode, commandEnds, planModeEvent } from '../../core/log/commands.ts'
 import type { Log, ModelChoice } from '../../core/log/log.ts'
 import { isPlanning, settingsChangedAfter, titleSetAfter } from '../../core/log/settings.ts'
-import { serviceOf, type Line, type ModelGroup, type SessionList } from './line.ts'
+import { serviceOf, type Line, type ModelGroup } from './line.ts'
 import type { Agent, Context, SessionHeader } from './services.ts'
 
 interface Observation extends Disposable {
@@ -26,7 +26,7 @@ interface Services02 {
   profileContext: { patchPath: string } | undefined
   sessionController: {
     fork(request: { sessionId: string; atSeq: number }): Promise<{ sessionId: string }>
-    list(request: object, signal: AbortSignal): Promise<SessionList>
+    list(request: object, signal: AbortSignal): Promise<{ items: { sessionId: string; updatedAt: number }[] }>
     modelCatalog(): Promise<{ default: ModelChoice; groups: ModelGroup[] }>
     rename(request: { sessionId: string; title: string }): Promise<unknown>
     resolveAgent(sessionId: string): Promise<{ agent: Agent; error?: never } | { agent?: never; error: DshError }>
@@ -118,7 +118,11 @@ export function line02(root: Context02): Line {
 
     rename,
     recoverInbox: load,
-    list: () => controller().list({}, new AbortController().signal),
+
+    async promptedAt(sessionIds) {
+      const [asked, { items }] = [new Set(sessionIds), await controller().list({}, new AbortController().signal)]
+      return new Map(items.filter(item => asked.has(item.sessionId)).map(item => [item.sessionId, item.updatedAt]))
+    },
 
     async models(sessionId) {
       const [agent, catalog] = await Promise.all([load(sessionId), controller().modelCatalog()])

@@ -11,11 +11,8 @@ export interface ModelGroup {
   models: { id: string; name: string; reasoning?: { efforts: ModelOption['efforts']; defaultEffort?: string } }[]
 }
 
-export interface SessionList {
-  items: { sessionId: string; updatedAt: number }[]
-}
-
-type OwnCalls = 'archiveObstacle' | 'unarchive' | 'omitsHistoryImages' | 'rename' | 'copyRatings' | 'sharesSubagents'
+type OwnCalls =
+  'archiveObstacle' | 'promptedAt' | 'unarchive' | 'omitsHistoryImages' | 'rename' | 'copyRatings' | 'sharesSubagents'
 
 export interface Line extends Pick<Host, OwnCalls> {
   name: string
@@ -26,7 +23,6 @@ export interface Line extends Pick<Host, OwnCalls> {
   gaps: readonly Gap[]
   read(sessionId: string): Promise<{ header: SessionHeader; events: Log; inherited: number } | undefined>
   patchFile(): string | undefined
-  list(): Promise<SessionList>
   models(sessionId: string): Promise<{ current: ModelChoice; groups: ModelGroup[] }>
   /** Makes the branch and gives it its settings. Its inbox holds no inherited message. */
   fork(plan: BranchPlan): Promise<Agent>

@@ -20,11 +20,6 @@ export interface SessionLog {
   folder: string | undefined
 }
 
-export interface SessionSummary {
-  id: string
-  promptedAt: number
-}
-
 /** What the composer shows, beyond what the log holds. */
 export interface ComposerSettings {
   model: ModelChoice
@@ -110,8 +105,8 @@ export interface Host extends Belongings {
   readLog(sessionId: string): Promise<SessionLog | undefined>
   /** The folder on the host's own disk under which the sidebar lists a session. None for one that works elsewhere. */
   workspaceOf(sessionId: string): string | undefined
-  /** Reads no log. */
-  listSessions(): Promise<SessionSummary[]>
+  /** When each was last prompted, as DSH's sidebar has it. One that does not exist is left out. */
+  promptedAt(sessionIds: readonly string[]): Promise<Map<string, number>>
   /** Loads a cold session, and starts no turn. */
   composerSettings(sessionId: string): Promise<ComposerSettings>
   /** Rejects if the model or its effort is not available. */

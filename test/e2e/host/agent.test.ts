@@ -136,6 +136,20 @@ test('another plugin edits through the service, which comes back with the new co
   })
 })
 
+test('after a restart, the service leads to the session last prompted, as DSH has it', async () => {
+  const { id } = await world.sessions.create('a')
+  const b = await faults.editAndArrive(id, 'b')
+  await world.sessions.say(b.id, 'x')
+  await world.sessions.idle((await faults.editAndArrive(b.id, 'y')).id)
+  await world.switchTo(b.id, b.id)
+  await world.sessions.say(b.id, 'went on here')
+  await faults.restart()
+
+  const { value } = await until(() => world.dsh.call('/service-user', 'versions', [id]).catch(() => false))
+
+  expect(value.find(({ excerpt }) => excerpt === 'b').sessionId).toBe(b.id)
+})
+
 describe('the endpoints', () => {
   test('find no session under a name that is a path', async () => {
     expect(await world.call('plan', { sessionId: '../../settings.yaml', seq: 0 })).toMatchObject({
