@@ -124,13 +124,18 @@ export class Files {
     return !this.#hasRecords ? [] : this.#thread.remote.restores(this.#scopeOf(sessionId))
   }
 
-  /** Rejects only if the store fails. Call `revert` then. */
+  /** Rejects only if the store cannot be reached to roll it back. That happens at the next start then. */
   async restore(request: RestoreOptions): Promise<RestoreOutcome> {
     if (this.#isOff) return { ok: false, code: 'failed', reason: 'files.record is off', stranded: [] }
     this.#progress.set(request.restoreId, { sessionId: request.sessionId, done: 0, total: 0 })
     try {
       const scope = this.#scopeOf(request.sessionId)
       return await this.#thread.remote.restore({ ...request, ...scope, busyFolders: this.#busyFolders([]) })
+    } catch (error) {
+      // The worker may have died between two writes. Its successor rolls them back before it answers.
+      const past = (await this.restores(request.sessionId)).find(({ id }) => id === request.restoreId)
+      if (past?.state === 'done') throw error
+      return { ok: false, code: 'failed', reason: reasonOf(error), stranded: past?.paths ?? [] }
     } finally {
       this.#progress.delete(request.restoreId)
     }

@@ -51,10 +51,13 @@ export class Thread {
       on: listener => worker.on('message', listener),
       timeout: -1,
     })
+    let hasWorked = false
+    worker.once('message', () => (hasWorked = true))
     let reason = 'The thread that records files has stopped.'
     worker.on('error', error => (reason = reasonOf(error)))
     worker.on('exit', () => {
-      if (this.#death?.at !== Infinity) this.#death = { at: Date.now(), reason }
+      // One that has worked is replaced at once, since it may have died in the middle of a restore.
+      if (this.#death?.at !== Infinity) this.#death = { at: hasWorked ? 0 : Date.now(), reason }
       this.#running = undefined
       remote.$close(new Error(reason))
     })

@@ -26,7 +26,10 @@ function strike(name, args) {
     if (fault.write) real.writeFileSync(...fault.write)
     if (fault.do === 'kill') process.kill(process.pid, 'SIGKILL')
     // Ends the thread on the spot. It is far quicker than a new process, and no `finally` runs either.
-    if (fault.do === 'exit') process.exit(1)
+    if (fault.do === 'exit') {
+      real.writeFileSync(file, JSON.stringify(fault.next ?? []))
+      process.exit(1)
+    }
     if (fault.do === 'stall') {
       const { text } = rules
       while (faultsNow() && rules.text === text) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5)
@@ -47,6 +50,7 @@ function ignoringCase(path) {
   })
 }
 
+if (faultsNow().some(fault => fault.do === 'not-start')) throw new Error('The thread does not start.')
 await import('../../../src/host/files/worker/requests.ts')
 for (const name of CALLS) {
   fs[`${name}Sync`] = (...args) => {

@@ -111,7 +111,8 @@ export function openLab(
       }
     },
 
-    /** Each is `{ calls, path?, nth?, until? }` with an error `code`, a result that it `gives`, a `write`, or a `do`. */
+    /** Each is `{ calls, path?, nth?, until? }` with an error `code`, a result that it `gives`, a `write`, or a `do`.
+     * After an `exit`, the faults are those in its `next`. */
     fault(...faults) {
       fs.writeFileSync(`${faultFile}.new`, JSON.stringify(faults.map(fault => ({ ...fault, id: randomUUID() }))))
       fs.renameSync(`${faultFile}.new`, faultFile)
@@ -135,8 +136,8 @@ export function openLab(
         },
         open: (effect, id, signal = new AbortController().signal) =>
           listener?.onCall({ ...activity(id), effect, signal }),
-        /** Resolves when the worker has taken in all that went before. */
-        settle: () => isLocal.then(() => lab.files.plan(sessionId, { kind: 'turn', messageId: '' })),
+        /** Resolves when all that the conversation did is in the journal, or the store has failed. */
+        settle: () => isLocal.then(() => lab.files.filesByTurn(sessionId)).catch(() => {}),
         /** One file tool call for each path. */
         async write(contents, id) {
           for (const [path, content] of Object.entries(contents)) {

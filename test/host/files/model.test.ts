@@ -128,7 +128,16 @@ it.each(seeds)('loses nothing, changes only what was ticked, and undoes exactly,
     const picks = files.filter(file =>
       mode === 'default' ? file.selected : file.verdict !== 'blocked' && (mode === 'all' || pick([0, 1])),
     )
-    const trouble = pick([null, null, null, null, null, { code: 'EIO' }, { code: 'EIO' }, { do: 'exit' }])
+    const trouble = pick([
+      null,
+      null,
+      null,
+      null,
+      null,
+      { code: 'EIO' },
+      { code: 'EIO' },
+      { do: 'exit', next: [{ calls: [], do: 'not-start' }] },
+    ])
     if (trouble) lab.fault({ calls: WRITES, nth: pick([1, 2, 3, 4, 6]), ...trouble })
     const restoreId = randomUUID()
     const outcome = await lab.files.restore({ restoreId, sessionId: head.chat.id, point, picks }).catch(() => 'killed')
@@ -139,7 +148,7 @@ it.each(seeds)('loses nothing, changes only what was ticked, and undoes exactly,
       if (editsFirst)
         await act(false, () => isWritable('a') && lab.put({ a: `${lab.read('a') ?? ''}hand ${++count};` }))
       await lab.restart()
-      await head.chat.settle()
+      await lab.files.restores('a')
       return expect(differing(before, lab.snapshot()).filter(path => !editsFirst || path !== 'a')).toEqual([])
     }
     if (!outcome.ok)

@@ -92,6 +92,14 @@ it('keeps what is saved to a file in the middle of a restore, and rolls the rest
   expect(['one', 'two', 'made'].map(path => lab.read(path))).toEqual(['agent', 'mine', 'agent'])
 })
 
+it('rolls back at once when its thread dies between two writes', async () => {
+  const { lab, chat, point, changed } = await threeChanges()
+  lab.fault({ calls: ['rename'], nth: 2, do: 'exit' })
+
+  expect(await chat.restore(point)).toMatchObject({ code: 'failed', stranded: [] })
+  expect(lab.snapshot()).toEqual(changed)
+})
+
 it('waits for a file that is locked for a moment', async () => {
   const { lab, chat, point, start } = await threeChanges()
   lab.fault({ calls: ['rename'], until: 2, code: 'EBUSY' })
