@@ -29,7 +29,8 @@ export const filesEn = {
   duringCommand: 'During a command',
   'verdict-conflict': 'Something else changed it too, such as a hand edit. Ticking it overwrites that.',
   'verdict-unclear': 'This may not be the agent’s work.',
-  'verdict-last-copy': 'The same command deleted something that cannot come back, and this may be what is left of it.',
+  'verdict-last-copy':
+    'A command deleted something that does not come back by itself, and this may be what is left of it.',
   cannotRestore: 'Cannot be restored: {}.',
   'blocker-large': 'it is too large to copy',
   'blocker-ignored': 'it is ignored, so there is no copy',
@@ -105,7 +106,7 @@ export const filesZh: typeof filesEn = {
   duringCommand: '命令运行期间',
   'verdict-conflict': '它还有别的改动，例如手动编辑。勾选会覆盖这些改动。',
   'verdict-unclear': '这可能不是智能体做的改动。',
-  'verdict-last-copy': '同一条命令删除了无法还原的内容，这个文件可能是它仅剩的副本。',
+  'verdict-last-copy': '有命令删除了不会自动还原的内容，这个文件可能是它仅剩的副本。',
   cannotRestore: '无法还原：{}。',
   'blocker-large': '文件太大，没有复制',
   'blocker-ignored': '它被忽略，没有副本',

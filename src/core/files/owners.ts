@@ -9,6 +9,7 @@ export interface Suspect {
   /** Its place in the journal. */
   mark: number
   sessionId: string
+  conversation: string
   /** `background` is a job, terminal or external sub-agent that outlives its call. */
   kind: 'tool' | 'command' | 'background'
   /** The paths that it said it would write. */
@@ -23,8 +24,8 @@ export interface Evidence {
   path: string
   /** When the file last changed, if it still exists. */
   changedAt?: number
-  /** When a file that is new at this path came into being, unless we hold a copy of it under its old name. */
-  bornAt?: number
+  /** When a file that is new at this path came into being, or an old one was written. Not given for one that we saw renamed. */
+  madeAt?: number
   /** Whether a session that these suspects do not cover was writing here too. */
   hasRival(suspect: Suspect): boolean
 }
@@ -39,15 +40,17 @@ export function claimsOn(evidence: Evidence, suspects: readonly Suspect[]): { ma
   const newestBySession = new Map(nearest?.toSorted((a, b) => a.mark - b.mark).map(each => [each.sessionId, each]))
   return [...newestBySession.values()].map(suspect => ({
     mark: suspect.mark,
-    owner: newestBySession.size > 1 ? 'unclear' : ownerOf(suspect, evidence),
+    owner: newestBySession.size > 1 ? 'unclear' : ownerOf(suspect, evidence, suspects),
   }))
 }
 
-function ownerOf(suspect: Suspect, { changedAt = 0, bornAt = Infinity, hasRival }: Evidence): Owner {
+function ownerOf(suspect: Suspect, evidence: Evidence, suspects: readonly Suspect[]): Owner {
+  const { changedAt = 0, madeAt = Infinity, hasRival } = evidence
   const changedLater = Math.floor(changedAt) > (suspect.endedAt ?? Infinity)
   if (suspect.kind === 'background' || suspect.doubtful || changedLater) return 'unclear'
   if (suspect.kind === 'tool') return 'tool'
-  // A file older than the command was moved here, and deleting it would take the only one off the disk.
-  const movedIn = bornAt < suspect.startedAt - CLOCK_TICK_MS
-  return movedIn || hasRival(suspect) ? 'unclear' : 'command'
+  // What is older than the command was saved just before it, or was moved here and exists nowhere else.
+  const isOlder = madeAt < suspect.startedAt - CLOCK_TICK_MS
+  const besideJob = suspects.some(other => other.kind === 'background' && other.conversation !== suspect.conversation)
+  return isOlder || besideJob || hasRival(suspect) ? 'unclear' : 'command'
 }

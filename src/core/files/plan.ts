@@ -32,14 +32,7 @@ export const differenceOf = (earlier: State, later: State): Difference =>
 /** The paths that differ from what they held before `changes`, sorted. */
 export function planRestore(changes: readonly Change[], disk: Disk): Item[] {
   const tracks = tracksOf(changes)
-  const destructive = new Set(
-    changes
-      .filter(({ before, after }) => before.kind === 'unknown' && after.kind === 'absent')
-      .map(change => change.mark),
-  )
-  const lastCopies = new Set(
-    changes.filter(({ mark, after }) => destructive.has(mark) && after.kind === 'file').map(change => change.path),
-  )
+  const lastCopies = lastCopiesIn(changes, tracks, disk)
   const items = [...tracks.values()].flatMap((track): Item[] => {
     const { root, path, before: target } = track
     // Links are never followed, so what the path holds behind one is not known.
@@ -49,7 +42,7 @@ export function planRestore(changes: readonly Change[], disk: Disk): Item[] {
     const now = behindLink ? track.after : disk.stateOf(track)
     if (same(now, target)) return []
     const blocker = behindLink ? 'parent' : blockerOf(track, now, disk)
-    const verdict = blocker ? 'blocked' : verdictOf(track, now, target.kind === 'absent' && lastCopies.has(path))
+    const verdict = blocker ? 'blocked' : verdictOf(track, now, lastCopies.has(path))
     return [{ root, path, now, target, verdict, blocker, duringCommand: track.owner === 'command', implied: false }]
   })
 
@@ -67,6 +60,41 @@ export function planRestore(changes: readonly Change[], disk: Disk): Item[] {
 /** The paths whose boxes start ticked: the safe ones that need no other path to be overwritten. */
 export function defaultSelection(items: readonly Item[], disk: Disk): Set<string> {
   return new Set(movesFor(items, item => item.verdict === 'safe', disk).moves.map(move => move.path))
+}
+
+/**
+ * The paths that may hold all that is left of something which a restore does not bring back by itself, such as a file
+ * with a hand edit that the agent then renamed. It follows such content through any number of moves.
+ */
+function lastCopiesIn(changes: readonly Change[], tracks: ReadonlyMap<string, Track>, disk: Disk): Set<string> {
+  const found = new Set<string>()
+  const isSafe = (path: string): boolean => {
+    const track = tracks.get(path)
+    if (!track) return true
+    const now = disk.stateOf(track)
+    // If the user has put it back themselves, only what came in between can be lost.
+    const asLeft = same(now, track.before) ? track.after : now
+    return !blockerOf(track, asLeft, disk) && verdictOf(track, asLeft, found.has(path)) === 'safe'
+  }
+  const hasContent = ({ kind }: State): boolean => kind === 'file' || kind === 'unknown'
+  const lostHashes = new Set<string>()
+  const ofCalls = changes.filter(({ owner }) => owner !== 'restore')
+
+  for (const call of Map.groupBy(ofCalls, change => change.mark).values()) {
+    const lost = call
+      .filter(({ before, after }) => hasContent(before) && !hasContent(after))
+      .filter(({ path, before }) => before.kind === 'unknown' || !isSafe(path))
+    for (const { before } of lost) if (before.kind === 'file') lostHashes.add(before.hash)
+    for (const { path, after } of call) {
+      if (after.kind !== 'file') continue
+      const isNew = tracks.get(path)?.before.kind === 'absent'
+      if (lostHashes.has(after.hash) || (isNew && lost.length > 0)) found.add(path)
+    }
+  }
+  // A copy may also have been made before its original was deleted.
+  for (const { path, after } of tracks.values())
+    if (after.kind === 'file' && lostHashes.has(after.hash)) found.add(path)
+  return found
 }
 
 function blockerOf({ before, after }: Track, now: State, disk: Disk): Blocker | undefined {

@@ -24,8 +24,8 @@ export type Blocker =
   | 'not-empty'
 
 /**
- * `conflict`: somebody else changed it too. `unclear`: the change may be somebody else's. `last-copy`: the command that
- * made it also deleted something that cannot come back, as `gzip` does with a large file.
+ * `conflict`: somebody else changed it too. `unclear`: the change may be somebody else's. `last-copy`: it may be what is
+ * left of something deleted that does not come back, as after `gzip` of a large file or `mv` of one with a hand edit.
  */
 export type Verdict = 'safe' | 'conflict' | 'unclear' | 'last-copy' | 'blocked'
 

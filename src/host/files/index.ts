@@ -71,6 +71,7 @@ export class Files {
     if (this.#isOff) return
 
     const recorder = new Recorder(this.#thread, limits.deadlineMs, {
+      conversationOf: options.conversationOf,
       onFailure: (sessionId, error) => {
         this.#incomplete.add(sessionId)
         this.#complain(error)

@@ -6,7 +6,8 @@ import type { Occasion } from './worker/recording.ts'
 
 const BACKGROUND_POLL_MS = 500
 
-export interface RecorderEvents {
+export interface RecorderNeeds {
+  conversationOf(sessionId: string): string
   /** Something that a session did could not be recorded. */
   onFailure(sessionId: string, error: unknown): void
   onFull(): void
@@ -15,15 +16,15 @@ export interface RecorderEvents {
 export class Recorder implements ToolListener {
   readonly #thread: Thread
   readonly #deadlineMs: number
-  readonly #events: RecorderEvents
+  readonly #needs: RecorderNeeds
   readonly #polls = new Set<NodeJS.Timeout>()
   #calls = 0
   #closed = false
 
-  constructor(thread: Thread, deadlineMs: number, events: RecorderEvents) {
+  constructor(thread: Thread, deadlineMs: number, needs: RecorderNeeds) {
     this.#thread = thread
     this.#deadlineMs = deadlineMs
-    this.#events = events
+    this.#needs = needs
   }
 
   onMessage(activity: Activity): void {
@@ -31,7 +32,7 @@ export class Recorder implements ToolListener {
   }
 
   onFailure(sessionId: string, error: unknown): void {
-    this.#events.onFailure(sessionId, error)
+    this.#needs.onFailure(sessionId, error)
   }
 
   async onCall(call: ToolCall): Promise<ToolWatcher | undefined> {
@@ -57,7 +58,7 @@ export class Recorder implements ToolListener {
       end: (failed, stillRuns) => {
         const end = { endedAt: Date.now(), failed, lingers: stillRuns !== undefined }
         void this.#send(call, async remote => {
-          if (await remote.end(id, end)) this.#events.onFull()
+          if (await remote.end(id, end)) this.#needs.onFull()
         })
         if (stillRuns) this.#whenOver(stillRuns, () => void this.#send(call, remote => remote.release(id)))
       },
@@ -74,10 +75,11 @@ export class Recorder implements ToolListener {
     const { sessionId, id: key, folder } = activity
     try {
       const isLocal = await activity.isLocal
-      await request(this.#thread.remote, { sessionId, key, folder, isLocal })
+      const conversation = this.#needs.conversationOf(sessionId)
+      await request(this.#thread.remote, { sessionId, conversation, key, folder, isLocal })
     } catch (error) {
       // A call that outlasts the plugin stays open in the journal, where it shows as a gap.
-      if (!this.#closed) this.#events.onFailure(sessionId, error)
+      if (!this.#closed) this.#needs.onFailure(sessionId, error)
     }
   }
 

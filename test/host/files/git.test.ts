@@ -151,3 +151,33 @@ it("follows nested rules, info/exclude and the repository's rules above the work
     private: 'added ignored',
   })
 })
+
+it('names the .git of a repository that a command moved or deleted, and leaves a moved one its files', async () => {
+  const lab = useLab({ 'moved/.git/HEAD': '', 'moved/x': 'x', 'gone/.git/HEAD': '', 'gone/y': 'y' })
+  const chat = lab.chat()
+  const point = chat.say()
+  await chat.run(() => lab.move('moved', 'here'))
+  await chat.run({ gone: null })
+
+  expect(await chat.outline(point)).toEqual({
+    'gone/.git': 'deleted outside',
+    'gone/y': 'deleted safe *',
+    'here/.git': 'added outside',
+    'here/x': 'added last-copy',
+    'moved/.git': 'deleted outside',
+    'moved/x': 'deleted safe *',
+  })
+})
+
+it('restores nothing that was reviewed before another branch was checked out', async () => {
+  const lab = useLab({ a: 'first' })
+  lab.commit('First')
+  const chat = lab.chat()
+  const point = chat.say()
+  await chat.write({ a: 'agent' })
+  const { files: picks } = await chat.plan(point)
+  lab.git('checkout', '-b', 'keep')
+
+  expect(await lab.files.restore({ restoreId: 'r', sessionId: 'a', point, picks })).toMatchObject({ code: 'changed' })
+  expect(lab.read('a')).toBe('agent')
+})

@@ -226,3 +226,77 @@ it("does not blame a command for the write of another conversation's file tool t
 
   expect(await one.outline(point)).toEqual({})
 })
+
+it.each([
+  ['that was there before', { a: 'first' }, { a: 'deleted conflict' }],
+  ['that the agent made', {}, {}],
+])('keeps a hand edit to a file %s, wherever commands then move it', async (_, contents, ofOldName) => {
+  const lab = useLab({ ...contents, old: 'old' })
+  const chat = lab.chat()
+  const point = chat.say()
+  await chat.write({ a: 'agent' })
+  lab.put({ a: 'agent, mine' })
+  await chat.run(() => (lab.move('a', 'b'), lab.put({ b: 'agent, mine, agent' })))
+  await chat.run(() => lab.move('b', 'old'))
+  await chat.run({ other: 'agent' })
+
+  expect(await chat.outline(point)).toEqual({ ...ofOldName, old: 'changed last-copy', other: 'added safe *' })
+})
+
+it('keeps a renamed file whose old name is taken, and the copy of a hand edit whose original is deleted', async () => {
+  const lab = useLab({ notes: 'my notes' })
+  const chat = lab.chat()
+  const point = chat.say()
+  await chat.run(() => lab.move('notes', 'renamed'))
+  await chat.write({ draft: 'agent' })
+  lab.put({ notes: 'my new notes', draft: 'my draft' })
+  await chat.write({ final: 'my draft' })
+  await chat.run({ draft: null })
+
+  expect(await chat.outline(point)).toEqual({
+    final: 'added last-copy',
+    notes: 'changed conflict',
+    renamed: 'added last-copy',
+  })
+})
+
+it("does not take the work of another conversation's job for that of a command, but an own job is no rival", async () => {
+  const lab = useLab()
+  const chat = lab.chat('a.2')
+  await lab.chat('a').run({}, () => true)
+  const point = chat.say()
+  await chat.run({ ours: '' })
+  await lab.chat('b').run({}, () => true)
+  await chat.run({ theirs: 'by the job' })
+
+  expect(await chat.outline(point)).toEqual({ ours: 'added safe *', theirs: 'added unclear' })
+})
+
+it('does not select a hand edit saved while the folder was being read before a command', async () => {
+  const lab = useLab({ a: '0', 'sub/b': '0' }, { faulty: true })
+  const chat = lab.chat()
+  const point = chat.say()
+  await expect.poll(() => chat.run({}).then(() => lab.sql('SELECT * FROM seen WHERE stamp NOT NULL'))).toHaveLength(2)
+  await chat.plan(point)
+  lab.fault({ calls: ['readdir'], path: '/sub', do: 'stall' })
+  const opening = chat.open('command')
+  await expect.poll(lab.struck).toHaveLength(1)
+  lab.put({ a: 'mine' })
+  await expect.poll(() => Date.now() - statSync(lab.at('a')).ctimeMs).toBeGreaterThan(100)
+  lab.fault()
+  const command = await opening
+  command.end(false)
+  await chat.settle()
+
+  expect(await chat.outline(point)).toEqual({ a: 'changed unclear' })
+})
+
+it('does not list a file outside the workspace that has been removed again', async () => {
+  const lab = useLab()
+  const chat = lab.chat()
+  const point = chat.say()
+  await chat.write({ '../script': 'x' })
+  await chat.run({ '../script': null })
+
+  expect(await chat.outline(point)).toEqual({})
+})

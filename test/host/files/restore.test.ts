@@ -237,3 +237,35 @@ it("swaps files and folders back, and keeps a folder of the agent's that holds a
   expect(await chat.restore(point)).toMatchObject({ ok: true, kept: ['other'] })
   expect(Object.keys(lab.snapshot())).toEqual(['file', 'folder', 'folder/x', 'new', 'new/mine', 'other', 'other/mine'])
 })
+
+it('leaves the files of a killed restore alone if git has moved on since, and offers them to an undo', async () => {
+  const lab = useLab({ one: 'first', two: 'first' }, { faulty: true })
+  lab.commit('First')
+  const chat = lab.chat()
+  const point = chat.say()
+  await chat.write({ one: 'agent', two: 'agent' })
+  lab.fault({ calls: ['rename'], nth: 2, do: 'exit', next: [{ calls: [], do: 'not-start' }] })
+  await expect(chat.restore(point)).rejects.toThrow()
+  lab.fault()
+  lab.git('checkout', '--force', '-b', 'release')
+
+  await lab.restart()
+
+  const [{ id, ...past }] = await lab.files.restores('a')
+  expect([past, lab.git('status', '--short')]).toMatchObject([{ state: 'interrupted', paths: ['one', 'two'] }, ''])
+  await chat.restore({ kind: 'undo', restoreId: id }, 'one', 'two')
+  expect([lab.read('one'), lab.read('two')]).toEqual(['agent', 'agent'])
+})
+
+it('is not held up for good by a call whose end could not be stored', async () => {
+  const { lab, chat, point, start } = await threeChanges()
+  const command = await chat.open('command')
+  lab.sql(`CREATE TRIGGER full BEFORE UPDATE ON marks BEGIN SELECT raise(ABORT, 'disk is full'); END`)
+  command.end(false)
+  await chat.settle()
+  await chat.plan(point)
+  lab.sql('DROP TRIGGER full')
+
+  expect((await chat.plan(point)).gaps).toEqual(['failed'])
+  expect([(await chat.restore(point)).ok, lab.snapshot()]).toEqual([true, start])
+})

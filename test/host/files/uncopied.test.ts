@@ -205,7 +205,9 @@ it('does not select the archive that a command made of a file which cannot come 
   const lab = useLab({ data: 'x'.repeat(101) }, { limits: { fileBytes: 100 } })
   const chat = lab.chat()
   const point = chat.say()
-  await chat.run({ 'data.gz': 'packed', data: null })
+  await chat.run(() => lab.move('data', 'packing'))
+  await chat.run({ 'packing.gz': 'packed', packing: null })
+  await chat.run(() => lab.move('packing.gz', 'data.gz'))
   await chat.run({ other: '' })
 
   expect(await chat.outline(point)).toEqual({
@@ -223,4 +225,13 @@ it('copies only the one file that a file tool changed among installed packages',
   await chat.run({})
 
   expect(stored(lab).sort()).toEqual(['first', 'second'])
+})
+
+it('keeps to the never-copy list in a session that works inside a folder which it names', async () => {
+  const contents = { 'keys/a': 'KEY=1', 'config/live.yml': 'KEY=2', 'config/public.pem': 'public' }
+  const lab = useLab(contents, { config: { neverCopy: ['keys/', 'config/live.yml', '*.pem', '!/public.pem'] } })
+
+  for (const folder of ['keys', 'config']) await lab.chat('a', { folder: lab.at(folder) }).run({})
+
+  expect(stored(lab)).toEqual(['public'])
 })

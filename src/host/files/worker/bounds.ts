@@ -10,13 +10,13 @@ import type { Settings } from './settings.ts'
 const VERSION_CONTROL = /(^|\/)\.(git|hg|jj|svn)(\/|$)/i
 
 export class Bounds {
-  readonly #neverCopy: Ignore
+  readonly #neverCopy: Ignore | undefined
   readonly #ours: string[]
   readonly #userHome: string
   readonly #fileBytes: number
 
   constructor({ neverCopy, dataFolder, dshHome, userHome, limits }: Settings) {
-    this.#neverCopy = ignore({ allowRelativePaths: true }).add(neverCopy)
+    this.#neverCopy = neverCopy.length > 0 ? ignore({ allowRelativePaths: true }).add(neverCopy) : undefined
     this.#ours = [dataFolder, dshHome].map(resolved)
     this.#userHome = resolved(userHome)
     this.#fileBytes = limits.fileBytes
@@ -36,8 +36,17 @@ export class Bounds {
   }
 
   whyNoCopy(root: string, path: string, stats: Stats): Uncopied | undefined {
-    if (this.#neverCopy.ignores(relativeTo(root, path))) return 'never-copy'
+    if (this.#isNeverCopied(root, path)) return 'never-copy'
     return stats.size > this.#fileBytes ? 'large' : undefined
+  }
+
+  /** A session may work inside a folder that a pattern names, so they count from the folders above it too. */
+  #isNeverCopied(root: string, path: string): boolean {
+    if (!this.#neverCopy) return false
+    for (let folder = root; ; folder = dirname(folder)) {
+      const { ignored, unignored } = this.#neverCopy.test(relativeTo(folder, path))
+      if (ignored || unignored || dirname(folder) === folder) return ignored
+    }
   }
 }
 

@@ -64,6 +64,12 @@ export function sight(path: string): Sighting {
   }
 }
 
+/** The state of a path that we never read. */
+export function stampAt(path: string): State {
+  const sighting = sight(path)
+  return sighting === 'absent' ? ABSENT : unknown('outside', sighting)
+}
+
 /** On a disk that ignores case, `lstat` also finds a file by a name that it does not have. */
 export function sightExactly(path: string): Sighting {
   const sighting = sight(path)

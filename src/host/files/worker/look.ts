@@ -2,7 +2,17 @@
 import type { Disk } from '../../../core/files/moves.ts'
 import { parentsOf, type Place } from '../../../core/files/paths.ts'
 import { ABSENT, type State } from '../../../core/files/state.ts'
-import { modeOf, namesIn, readContent, realFolder, sightExactly, stateOf, unknown, type Content } from './disk.ts'
+import {
+  modeOf,
+  namesIn,
+  readContent,
+  realFolder,
+  sightExactly,
+  stampAt,
+  stateOf,
+  unknown,
+  type Content,
+} from './disk.ts'
 import type { Store } from './store.ts'
 
 export interface Reading {
@@ -21,7 +31,8 @@ function isInPlace(root: string): boolean {
 
 /** The state that a path has because of what is above it. Undefined if only real folders lead to it. */
 export function stateFromAbove({ bounds }: Store, place: Place): State | undefined {
-  if (bounds.isOutside(place.root, place.path) || !isInPlace(place.root)) return unknown('outside')
+  if (bounds.isOutside(place.root, place.path)) return stampAt(place.path)
+  if (!isInPlace(place.root)) return unknown('outside')
   for (const parent of parentsOf(place)) {
     const sighting = sightExactly(parent)
     if (sighting === 'unreadable') return unknown(sighting)

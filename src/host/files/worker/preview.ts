@@ -32,7 +32,9 @@ export const namer =
   (path: string): string =>
     folder ? relativeTo(folder, path) : path
 
-export const tokenOf = ({ now, target }: Item): string => hashOf(`${keyOf(now)}\0${keyOf(target)}`).slice(0, 16)
+/** What was ticked on one git branch is not ticked on another. */
+export const tokenOf = ({ now, target }: Item, git: GitFacts | undefined): string =>
+  hashOf([keyOf(now), keyOf(target), git?.branch?.now].join('\0')).slice(0, 16)
 
 export async function gitFactsOf(store: Store, question: Question): Promise<GitFacts | undefined> {
   const { anchor } = spanOf(store.journal, question, question.point)
@@ -66,7 +68,7 @@ export function preview(store: Store, question: Question, git: GitFacts | undefi
     .filter(item => !item.implied)
     .map(item => ({
       path: shown(item.path),
-      token: tokenOf(item),
+      token: tokenOf(item, git),
       difference: differenceOf(item.target, item.now),
       isFolder: [item.now.kind, item.target.kind].includes('folder'),
       verdict: item.verdict,

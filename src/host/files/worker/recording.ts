@@ -1,10 +1,10 @@
 // Follows each tool call from its start until its changes are in the journal.
 
 import type { Suspect } from '../../../core/files/owners.ts'
-import { ABSENT, same, type State } from '../../../core/files/state.ts'
+import { same, type State } from '../../../core/files/state.ts'
 import type { FilesStatus, Gap } from '../../../core/files/types.ts'
 import { within } from '../within.ts'
-import { realFolder, sight, slashed, unknown } from './disk.ts'
+import { realFolder, sight, slashed, stampAt } from './disk.ts'
 import { headOf } from './git.ts'
 import type { Store } from './store.ts'
 import { Workspace } from './workspace.ts'
@@ -13,6 +13,7 @@ const IDLE_MS = 60 * 60_000
 
 export interface Occasion {
   sessionId: string
+  conversation: string
   /** The id of the message or the tool call. */
   key: string
   folder: string | undefined
@@ -34,11 +35,6 @@ interface Call extends Suspect {
   gap?: Gap
 }
 
-function stampAt(path: string): State {
-  const sighting = sight(path)
-  return sighting === 'absent' ? ABSENT : unknown('outside', sighting)
-}
-
 export class Recording {
   readonly #store: Store
   readonly #workspaces = new Map<string, Workspace>()
@@ -47,6 +43,8 @@ export class Recording {
   readonly #background = new Map<number, Call>()
   /** Calls that have ended, and whose changes are still being looked for. */
   readonly #closing = new Map<Call, Promise<void>>()
+  /** The marks of calls whose end could not be stored. While one is open, it passes for a call that runs. */
+  readonly #unended = new Set<number>()
 
   constructor(store: Store) {
     this.#store = store
@@ -70,6 +68,7 @@ export class Recording {
       return {
         mark: journal.begin({ ...occasion, kind, root: workspace?.root }),
         sessionId: occasion.sessionId,
+        conversation: occasion.conversation,
         kind,
         workspace,
         paths: new Set(),
@@ -137,6 +136,10 @@ export class Recording {
       ...[...this.#background.values()].filter(matters).map(call => call.workspace?.scan()),
     ]
     await within(this.#store.settings.limits.deadlineMs, Promise.all(pending))
+    for (const mark of this.#unended) {
+      this.#store.journal.end(mark, { gap: 'failed' })
+      this.#unended.delete(mark)
+    }
   }
 
   /** Keeps what a restore wrote from being put down to a job that is running. */
@@ -171,8 +174,7 @@ export class Recording {
   }
 
   #close(call: Call): void {
-    // If this fails, the mark stays open, which a plan reports as a gap.
-    const closed = this.#collect(call).catch(() => {})
+    const closed = this.#collect(call).catch(() => void this.#unended.add(call.mark))
     this.#closing.set(call, closed)
     void closed.then(() => this.#closing.delete(call))
   }

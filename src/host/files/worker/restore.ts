@@ -39,7 +39,9 @@ export function restore(
     (request.picks ?? plan.files.filter(file => file.selected)).map(pick => [pick.path, pick.token]),
   )
   const ticked = new Set(
-    items.filter(item => !item.implied && item.verdict !== 'blocked' && picks.get(shown(item.path)) === tokenOf(item)),
+    items.filter(
+      item => !item.implied && item.verdict !== 'blocked' && picks.get(shown(item.path)) === tokenOf(item, git),
+    ),
   )
   if (ticked.size < picks.size) return changed()
   const { moves } = movesFor(items, item => ticked.has(item), disk)
@@ -83,7 +85,7 @@ export function restore(
     return { ok: true, restored, kept }
   } catch (error) {
     const failed = steps[done]
-    const stranded = rollBack(store, begun, done).map(shown)
+    const stranded = rollBack(store, begun, { taken: done }).map(shown)
     return { ok: false, code: 'failed', reason: (failed ? `${shown(failed.path)}: ` : '') + reasonOf(error), stranded }
   } finally {
     onWritten(moves)
@@ -97,11 +99,22 @@ function save(store: Store, move: Move): boolean {
   return same(state, move.before)
 }
 
+interface Extent {
+  /** How many of its steps were taken. */
+  taken?: number
+  leavesAll?: boolean
+}
+
+/** Much later, the same contents may be those of another branch or of a new commit, which are not ours to change. */
+const extentLater = ({ root, head }: Mark): Extent => ({
+  leavesAll: root !== null && head !== null && head !== JSON.stringify(headOf(root)),
+})
+
 /**
  * Takes back a restore's steps. After a kill it is not known how many were taken, so the disk decides. A path that
  * cannot be put back, or that somebody has changed since, stays in the journal with its saved content, and is returned.
  */
-function rollBack(store: Store, mark: number, taken: number = Infinity): string[] {
+function rollBack(store: Store, mark: number, { taken = Infinity, leavesAll = false }: Extent): string[] {
   const { db, journal } = store
   const moves = journal.changesOf([{ id: mark }])
   const steps = stepsOf(moves)
@@ -115,7 +128,7 @@ function rollBack(store: Store, mark: number, taken: number = Infinity): string[
   // The step that failed may have left its temporary file, or a folder without its mode.
   const begun = steps.slice(0, steps[taken]?.after.kind === 'folder' ? taken + 1 : taken)
   steps.forEach(step => attempt(() => removeTemporary(store, step, mark)))
-  for (const step of begun.toReversed().map(reversed)) {
+  for (const step of leavesAll ? [] : begun.toReversed().map(reversed)) {
     attempt(() => isDue(store, step) && takeStep(store, step, mark))
     attempt(() => removeTemporary(store, step, mark))
   }
@@ -143,7 +156,7 @@ export function recover(store: Store): Move[] {
     return marks
   })
   const moves = journal.changesOf(claimed)
-  claimed.toReversed().forEach(mark => rollBack(store, mark.id))
+  claimed.toReversed().forEach(mark => rollBack(store, mark.id, extentLater(mark)))
   return moves
 }
 
@@ -157,7 +170,7 @@ export function revert(store: Store, restoreId: string, onWritten: Listeners['on
   // One that has been rolled back keeps what it left, as those paths may hold newer work.
   if (mark.gap) return moves.map(move => move.path)
   db.durably(() => journal.takeOver(mark.id))
-  const stranded = rollBack(store, mark.id)
+  const stranded = rollBack(store, mark.id, extentLater(mark))
   onWritten(moves)
   if (stranded.length === 0) db.transaction(() => journal.remove(mark.id))
   return stranded

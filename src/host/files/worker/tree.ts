@@ -36,10 +36,11 @@ interface Entry {
 
 export interface Finding extends Move {
   changedAt?: number
-  bornAt?: number
+  madeAt?: number
 }
 
 const UNSEEN = unknown('unseen')
+const OUTSIDE = unknown('outside')
 
 const entryAt = (path: string, state: State): Entry => ({
   path,
@@ -149,13 +150,15 @@ export class Tree {
     }
     const present: Entry[] = []
     for (const name of names) {
-      const known = children.get(name)
-      if (known) present.push(known)
-      else if (!this.#store.bounds.isOutside(this.#root, `${path}/${name}`)) {
-        present.push(this.#childOf(folder, name, `${path}/${name}`))
+      let entry = children.get(name)
+      if (!entry) {
+        entry = this.#childOf(folder, name, `${path}/${name}`)
+        // Of a `.git`, we note only that it is there, so that a plan can say when one was moved or deleted.
+        if (this.#store.bounds.isOutside(this.#root, entry.path)) this.#set(entry, OUTSIDE)
       }
+      if (entry.state !== OUTSIDE) present.push(entry)
     }
-    if (present.length < children.size) {
+    if (names.length < children.size) {
       const listed = new Set(names)
       for (const [name, child] of children) {
         if (listed.has(name)) continue
@@ -226,14 +229,9 @@ export class Tree {
     const isNew = (before.kind === 'absent' || isReplaced) && stats?.isFile() && !this.#departed.has(stats.ino)
     // A folder's time follows its contents, so it says nothing of when the folder itself came.
     const changedAt = stats?.isDirectory() ? undefined : stats?.ctimeMs
-    this.#report({
-      root: this.#root,
-      path,
-      before,
-      after,
-      changedAt,
-      bornAt: (isNew && stats?.birthtimeMs) || undefined,
-    })
+    const isRewritten = stamp?.ino === stats?.ino
+    const madeAt = isRewritten ? changedAt : (isNew && stats?.birthtimeMs) || undefined
+    this.#report({ root: this.#root, path, before, after, changedAt, madeAt })
   }
 
   #dropChildren(folder: Entry, state: State): void {
