@@ -11,7 +11,8 @@ export function apply(ctx) {
     page.onReconnect(() => heard.push('reconnected'))
     const nothing = () => null
     const surfaces = { MessageActions: nothing, MessageBody: nothing, TurnActions: nothing, Versions: nothing }
-    page.addChatSurfaces({ ...surfaces, versionsLabel: () => 'Probe' })
+    const keyboard = { editLast: nothing, step: nothing, describePicker: nothing, openPicker: nothing }
+    page.addChatSurfaces({ ...surfaces, AboveComposer: nothing, keyboard, versionsLabel: () => 'Probe' })
     window.probe = { page, heard }
   })
 }

@@ -60,9 +60,11 @@ it('brings the drafts and the unsent text of format 1 over, once', async () => {
   await tab.reply(unsent.edit.prompts[0]).waitFor()
   await tab.expectInComposer('rewritten')
 
-  // This one's message had been accepted and never ran, so it comes back from the host.
-  await tab.visit(cutShort.branch)
-  await expect.poll(() => tab.composer.inputValue()).toContain(cutShort.draft.text)
+  // This one's message never ran, so the original has the queue back, and still has the draft.
+  await tab.visit(cutShort.original)
+  await tab.expectInComposer(cutShort.queued[0].text)
+  await tab.openEditor(1)
+  expect(await tab.textbox.inputValue()).toBe(cutShort.draft.text)
 
   // This one became a version.
   await tab.visit(sent.edit)
