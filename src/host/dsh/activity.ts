@@ -7,6 +7,7 @@ import type { Work } from '../../core/replies.ts'
 import { externalRuns, type ExternalRun } from './external-runs.ts'
 import { goingGoalOf, setGoalGoing } from './inherit/goals.ts'
 import { isRunning, jobsOf } from './inherit/jobs.ts'
+import { returnToParent } from './inherit/subagents.ts'
 import type { Line } from './line.ts'
 import { childrenOf, parentOf } from './parents.ts'
 import type { Host } from './port.ts'
@@ -73,6 +74,7 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' |
       root.get('subagents')?.interrupt(id, { kind: 'user', parentSessionId: parent })
     }
     const [jobs, children] = [runningJobsOf(agent).filter(stops), childrenOf(root, agent).filter(stops)]
+    children.forEach(returnToParent)
     children.forEach(child => child.cancel(BY_PARENT))
     await Promise.all([
       ...jobs.map(job => killJob(agent, job.id)),

@@ -201,6 +201,31 @@ describe.each(['0.1', '0.2'])('on DSH %s, a new version', line => {
     expect(stranger.aborted).toBe(false)
   })
 
+  onlyOn('0.1')('that is left is not woken when the sub-agent that it inherited is stopped', async () => {
+    const conversation = await world.sessions.create()
+    const child = await startSubagent(conversation.id)
+    await world.sessions.say(conversation.id, 'two')
+    const second = await redo(conversation.id, 1, 'second')
+
+    const third = await redo(second, 0, 'third')
+
+    await expect.poll(() => rowsOf(conversation)).toEqual([third])
+    expect([child.aborted, requestsOf(second).length]).toEqual([true, 1])
+  })
+
+  onlyOn('0.1')('that is left still turns to plan mode, if its chip says that it will', async () => {
+    const versions = [await redo((await world.sessions.create('one')).id, 0, 'two')]
+    await world.sessions.prompt(versions[0], 'busy [hold]')
+    await world.request('busy [hold]')
+    await world.sessions.command(versions[0], '/plan')
+    for (const text of ['a', 'b', 'c', 'd']) versions.push(await redo(versions.at(-1), 0, text))
+
+    await world.switchTo(versions[0], versions.at(-1))
+    await world.sessions.say(versions[0], 'back')
+
+    expect((await shownIn(versions[0])).plan).toEqual({ active: true, pending: false })
+  })
+
   onlyOn('0.2')("cannot reach a kept turn's sub-agent, and the user and the model are told", async () => {
     const { id } = await world.sessions.create()
     const child = await startSubagent(id)

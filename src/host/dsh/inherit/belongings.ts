@@ -44,11 +44,15 @@ export function belongings(ctx: Context, root: Context, line: () => Line, workOf
     return [...jobs, ...subagents]
   }
 
-  /** Unloading ends a session's terminals and jobs, empties its inbox, and cuts its sub-agents off. */
+  /**
+   * Unloading ends a session's terminals and jobs, empties its inbox, and cuts its sub-agents off. It also forgets a
+   * change of plan mode that waits for the next step, though the Plan chip goes on showing it.
+   */
   const isInUse = (agent: Agent): boolean =>
     [workOf(agent.id), inboxOf(agent), childrenOf(root, agent)].some(some => some.length > 0) ||
     holdingsOf(agent).some(holding => holding.isRunning) ||
-    hasTerminal(agent)
+    hasTerminal(agent) ||
+    serviceOf(root, agent, 'planMode')?.get(agent).pending !== undefined
 
   function toNote(text: string): Message {
     const source = { ...line().authoredBy(NOTE_AUTHOR), form: 'notice', summary: NOTE_SUMMARY }

@@ -47,6 +47,9 @@ export function handOverSubagent(root: Context, childId: string, heir: Agent): v
   charges.set(childId, { ...chargeOf(child), session: heir.id })
 }
 
+/** For a sub-agent that is being stopped. Its last report would otherwise begin a turn in the version in charge of it. */
+export const returnToParent = (child: Agent): void => void charges.delete(child.id)
+
 /** Taking a report out of the parent's inbox instead would be too late: the parent would have begun a turn. */
 function forwardReports(root: Context, agent: Agent): void {
   if (forwarding.has(agent)) return
