@@ -3,6 +3,7 @@ import { findCut } from '../../src/core/log/cut.ts'
 /** The port, with whatever takes or gives a function turned into plain data. */
 export function methodsOf(host) {
   const branches = new Map()
+  const held = Promise.withResolvers()
   const heard = { wakes: [], idles: [], turns: [], archiveChanges: 0 }
   host.onWake(sessionId => void heard.wakes.push(sessionId))
   host.onIdle(sessionId => void heard.idles.push(sessionId))
@@ -47,6 +48,12 @@ export function methodsOf(host) {
     noteTurnsOf(sessionId, note) {
       host.onTurn(async (id, arriving) => (id === sessionId ? (heard.turns.push(arriving), note) : undefined))
     },
+
+    /** Holds each of a session's turns where it asks for a note, until `releaseTurns`. */
+    holdTurnsOf(sessionId) {
+      host.onTurn(async (id, arriving) => (id === sessionId ? (heard.turns.push(arriving), held.promise) : undefined))
+    },
+    releaseTurns: () => held.resolve(),
 
     /** A stop in which no message can be saved. Gives the reason that the stop rejects with. */
     stopWithFullDisk: sessionId =>

@@ -200,6 +200,20 @@ describe.each(['fake', '0.1', '0.2'])('the host port: %s', line => {
     expect([textsOf(everQueued(events)), (await port('heard')).turns.map(textsOf)]).toEqual([['one', 'two'], [['two']]])
   })
 
+  it.skipIf(line === 'fake')('queues a prompt again whose turn was stopped while it waited for a note', async () => {
+    const { id } = await world.sessions.create('one')
+    await port('holdTurnsOf', id)
+    await world.sessions.prompt(id, 'held')
+    await expect.poll(async () => (await port('heard')).turns.flatMap(textsOf)).toContain('held')
+
+    await world.dsh.api('session.cancel', { sessionId: id })
+    await port('releaseTurns')
+    await expect.poll(async () => (await world.sessions.summary(id)).running).toBe(false)
+
+    expect(textsOf(await port('queueOf', id))).toEqual(['held'])
+    await port('stop', id)
+  })
+
   it('unloads only an idle session, never on DSH 0.2, and loads it again', async () => {
     const { id } = await world.sessions.create(inBackground('sleep 600'), 'two')
     const branch = await branchAt(id, 1)

@@ -84,7 +84,7 @@ export interface Belongings {
   // Registrations, which end with the plugin.
   /**
    * Called before a turn's first step, with the messages that are about to join the history or wait to. The text that
-   * it gives goes to the model as our note, before the prompt.
+   * it gives goes to the model as our note, before the prompt. If the turn is stopped meanwhile, the prompt is queued again.
    */
   onTurn(listener: (sessionId: string, arriving: Message[]) => Promise<string | undefined>): void
   /** Says whose sub-agents a session may address, if its history started them. */

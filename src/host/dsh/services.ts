@@ -40,7 +40,12 @@ export interface Agent {
   id: string
   status: 'idle' | 'running'
   session: Session
-  inbox: { nextStep: readonly Message[]; nextTurn: readonly Message[]; clear(): void }
+  inbox: {
+    nextStep: readonly Message[]
+    nextTurn: readonly Message[]
+    clear(): void
+    prepend(list: 'next-turn', message: Message): void
+  }
   followup(message: Message): void
   inject(message: Message): void
   cancel(cause: { kind: string }): void
@@ -180,7 +185,7 @@ export interface StepDecision {
 
 export interface Events {
   'agent/pre-step'(
-    step: { agent: Agent; step: number; messages: Message[] },
+    step: { agent: Agent; step: number; messages: Message[]; signal: AbortSignal },
     next: () => Promise<StepDecision>,
   ): Promise<StepDecision>
   'agent/status'(change: { agent: Agent; status: Agent['status'] }): void

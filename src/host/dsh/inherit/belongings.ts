@@ -12,6 +12,10 @@ import { canHandOverJobs, handOverJob, isRunning, jobsOf } from './jobs.ts'
 import { restoreReads, watchReads } from './reads.ts'
 import { chargeOf, handOverSubagent, shareSubagents } from './subagents.ts'
 
+function requeue({ inbox }: Agent, messages: readonly Message[]): void {
+  for (const message of messages.toReversed()) if (message.source.kind === 'user') inbox.prepend('next-turn', message)
+}
+
 export function belongings(ctx: Context, root: Context, line: () => Line, workOf: Host['workOf']): Belongings {
   const loaded = (sessionId: string): Agent | undefined => root.get('agents').get(sessionId)
   const hasTerminal = (agent: Agent): boolean => (serviceOf(root, agent, 'terminals')?.list(agent).length ?? 0) > 0
@@ -83,11 +87,13 @@ export function belongings(ctx: Context, root: Context, line: () => Line, workOf
 
     // The note never enters the inbox, so a later edit of that prompt does not put it back.
     onTurn(listener) {
-      ctx.on('agent/pre-step', async ({ agent, step }, next) => {
+      ctx.on('agent/pre-step', async ({ agent, step, signal, messages: taken }, next) => {
         const decision = await next()
         const { messages } = decision
-        if (step !== 1 || !messages?.length) return decision
+        if (step !== 1 || !messages?.length || signal.aborted) return decision
         const note = await listener(agent.id, [...messages, ...inboxOf(agent)])
+        // DSH drops what a stopped turn has taken and not yet written down. Waiting for us must not cost a prompt.
+        if (signal.aborted) requeue(agent, taken)
         if (note === undefined) return decision
         const prompt = messages.findLastIndex(({ source }) => source.kind === 'user')
         return { ...decision, messages: messages.toSpliced(Math.max(prompt, 0), 0, toNote(note)) }
