@@ -227,6 +227,16 @@ describe('archiving', () => {
     },
   )
 
+  it('names a schedule that no turn set in the plan, until it is deleted', async () => {
+    const { id } = await world.sessions.create('one')
+    await dsh02('schedule', { sessionId: id })
+    expect((await world.plan(id, 0)).leftBehind).toMatchObject([{ kind: 'schedule' }])
+
+    await dsh02('archive', { sessionId: id, stopActivity: true })
+
+    expect((await world.plan(id, 0)).leftBehind).toEqual([])
+  })
+
   it("stops an original's turn but spares its schedule, which DSH's own stop would delete", async () => {
     const conversation = await world.sessions.create()
     await dsh02('schedule', { sessionId: conversation.id })

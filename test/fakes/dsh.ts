@@ -28,6 +28,7 @@ export class FakeDsh implements Surroundings {
   readonly workspace: string
   readonly sessions = new Map<string, FakeSession>()
   readonly archived = new Set<string>()
+  readonly scheduled = new Set<string>()
   readonly requests: ModelRequest[] = []
   readonly faults = new Faults()
   /** `wake` and `idle` with a session's id, `archive`, and `tabs` with what the plugin tells them. */

@@ -210,6 +210,8 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
       }
     },
 
+    hasSchedule: async sessionId => dsh.scheduled.has(sessionId),
+
     setGoalGoing: (sessionId, goesOn) => dsh.session(sessionId).setGoal({ phase: goesOn ? 'active' : 'paused' }),
 
     // It has no sub-agents, terminals, files or ratings.

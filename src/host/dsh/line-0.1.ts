@@ -84,6 +84,12 @@ export function line01(root: Context01): Line {
     }
   }
 
+  /** A schedule outlasts a restart, and fires again once its session is opened. One in the seed is not its own. */
+  async function isScheduled(sessionId: string): Promise<boolean> {
+    const log = await read(sessionId).catch(() => undefined)
+    return log !== undefined && hasSchedule(log.events.slice(log.header.seedLength))
+  }
+
   return {
     name: '0.1',
     // DSH resolves plugins from the profile's folder.
@@ -158,11 +164,8 @@ export function line01(root: Context01): Line {
       return agent
     },
 
-    async archiveObstacle(sessionId) {
-      // A schedule outlasts a restart, and fires again once its session is opened. One in the seed is not its own.
-      const log = await read(sessionId).catch(() => undefined)
-      return log && hasSchedule(log.events.slice(log.header.seedLength)) ? 'working' : undefined
-    },
+    hasSchedule: isScheduled,
+    archiveObstacle: async sessionId => ((await isScheduled(sessionId)) ? 'working' : undefined),
 
     // There is no public way. Writing the storage domain instead would be undone by the registry's cached state.
     unarchive(sessionId) {

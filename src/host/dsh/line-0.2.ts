@@ -3,7 +3,7 @@ import { awaitsPlanMode, commandEnds, planModeEvent } from '../../core/log/comma
 import type { Log, ModelChoice } from '../../core/log/log.ts'
 import { isPlanning, settingsChangedAfter, titleSetAfter } from '../../core/log/settings.ts'
 import { serviceOf, type Line, type ModelGroup } from './line.ts'
-import type { Agent, Context, SessionHeader } from './services.ts'
+import type { Activity, Agent, Context, SessionHeader } from './services.ts'
 
 interface Observation extends Disposable {
   header: SessionHeader
@@ -75,6 +75,10 @@ export function line02(root: Context02): Line {
       select: choice => agents.selectForNextRequest(agent, choice),
     }
   }
+
+  /** The question that DSH asks before archiving. It is the one place that knows of schedules. */
+  const activityOf = (sessionId: string): Promise<Activity[]> =>
+    root.waterfall('workspace/session-activity', { sessionId }, async () => [])
 
   /** Archiving deletes a worktree that the session made, ignored files included, unless a visible session holds it. */
   async function losesWorktree(sessionId: string, stays: string | undefined): Promise<boolean> {
@@ -165,10 +169,10 @@ export function line02(root: Context02): Line {
       return agent
     },
 
+    hasSchedule: async sessionId => (await activityOf(sessionId)).some(({ kind }) => kind === 'schedule'),
+
     async archiveObstacle(sessionId, stays) {
-      // The question that DSH asks before archiving. It is the one place that knows of schedules.
-      const activity = await root.waterfall('workspace/session-activity', { sessionId }, async () => [])
-      if (activity.length > 0) return 'working'
+      if ((await activityOf(sessionId)).length > 0) return 'working'
       return (await losesWorktree(sessionId, stays).catch(() => true)) ? 'worktree' : undefined
     },
 

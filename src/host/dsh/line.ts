@@ -12,7 +12,14 @@ export interface ModelGroup {
 }
 
 type OwnCalls =
-  'archiveObstacle' | 'promptedAt' | 'unarchive' | 'omitsHistoryImages' | 'rename' | 'copyRatings' | 'sharesSubagents'
+  | 'archiveObstacle'
+  | 'promptedAt'
+  | 'unarchive'
+  | 'omitsHistoryImages'
+  | 'rename'
+  | 'copyRatings'
+  | 'sharesSubagents'
+  | 'hasSchedule'
 
 export interface Line extends Pick<Host, OwnCalls> {
   name: string

@@ -67,6 +67,8 @@ export interface Belongings {
   /** Whether a version can address the sub-agents that its history started. */
   sharesSubagents(): boolean
   hasTerminal(sessionId: string): boolean
+  /** Whether a reminder is still to arrive in this session. */
+  hasSchedule(sessionId: string): Promise<boolean>
   /** Lets a loaded session's unfinished goal go on, or pauses it. */
   setGoalGoing(sessionId: string, goesOn: boolean): void
   /** The files that were read for this history's replies need no second read in that session, unless they have changed. */

@@ -183,6 +183,11 @@ export interface StepDecision {
   messages?: Message[]
 }
 
+/** A reason that DSH 0.2 gives for not archiving a session. */
+export interface Activity {
+  kind: string
+}
+
 export interface Events {
   'agent/pre-step'(
     step: { agent: Agent; step: number; messages: Message[]; signal: AbortSignal },
@@ -197,5 +202,5 @@ export interface Events {
   'subagent/end'(run: { id: string }): void
   'subagent/start'(run: { id: string; local: boolean; parentSessionId?: string }): void
   /** From DSH 0.2. */
-  'workspace/session-activity'(asked: { sessionId: string }, next: () => Promise<unknown[]>): Promise<unknown[]>
+  'workspace/session-activity'(asked: { sessionId: string }, next: () => Promise<Activity[]>): Promise<Activity[]>
 }

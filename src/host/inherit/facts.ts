@@ -38,23 +38,23 @@ function subagentFacts({ host, version, beliefs }: Situation): Fact[] {
 }
 
 function leftBehindFacts({ host, version, relatives, beliefs }: Situation): Fact[] {
-  return leftBehind(host, beliefs, relatives)
+  const reminders = beliefs.schedule ? [{ ...beliefs.schedule, kind: 'schedule' as const, id: undefined }] : []
+  return [...leftBehind(host, beliefs, relatives), ...reminders]
     .filter(({ seq }) => seq < version.inherited)
     .map(({ kind, id, seq }) => ({ kind: `${kind}-gone`, name: id, since: seq }))
 }
 
-/** What a history set up, and stays with the version among `others` in which it ran. */
+/** The sub-agents and the shell that a history set up, and that stay with the version among `others` in which they ran. */
 export function leftBehind(
   host: Host,
   beliefs: Beliefs,
   others: readonly string[],
 ): (LeftBehind & Since & { id?: string })[] {
-  const { subagents, terminal, schedule } = beliefs
+  const { subagents, terminal } = beliefs
   const unreachable = host.sharesSubagents() ? [] : [...subagents]
   const left = (kind: LeftBehind['kind'], { seq, time }: Since, name: string = '') => ({ kind, name, seq, time })
   return [
     ...unreachable.map(([id, subagent]) => ({ id, ...left('subagent', subagent, subagent.label) })),
     ...(terminal && others.some(other => host.hasTerminal(other)) ? [left('terminal', terminal)] : []),
-    ...(schedule ? [left('schedule', schedule)] : []),
   ]
 }

@@ -50,9 +50,12 @@ export async function describeInheritance(
   }
   // What the source itself has never had is no news.
   const left = leftBehind(host, beliefsOf(history), [source.id]).filter(({ seq }) => seq >= source.inherited)
+  // The history does not tell: a reminder may have come or been deleted since, or have been set by the user.
+  const isScheduled = await host.hasSchedule(source.id).catch(report)
+  const reminders: LeftBehind[] = isScheduled ? [{ kind: 'schedule', name: '' }] : []
   return {
     work: await Promise.all(workNotInherited(plugin, inheritance).map(named)),
-    leftBehind: left.map(({ kind, name }): LeftBehind => ({ kind, name })),
+    leftBehind: [...left.map(({ kind, name }) => ({ kind, name })), ...reminders],
     goal: goal?.goesOn ? goal.objective : undefined,
   }
 }

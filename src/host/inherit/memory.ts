@@ -9,5 +9,8 @@ export async function unloadArchived({ host, store }: Plugin, conversation: stri
   const archived = new Set(host.archivedIds())
   const versions = new Set(store.conversations.sessionsOf(conversation).slice(1))
   const hidden = host.loadedIds().filter(session => versions.has(session) && archived.has(session))
-  for (const session of hidden.slice(0, -ARCHIVED_KEPT_LOADED)) await host.unload(session)
+  for (const session of hidden.slice(0, -ARCHIVED_KEPT_LOADED)) {
+    // The user can archive a version that has a schedule, and that fires only while it is loaded.
+    if (!(await host.hasSchedule(session))) await host.unload(session)
+  }
 }

@@ -73,9 +73,11 @@ test('a schedule is never deleted or hidden, before or after a restart, and the 
   )
   const changes = async () =>
     (await world.sessions.events(conversation.id)).filter(({ type }) => type === 'schedule/change')
+  expect((await world.plan(conversation.id, 1)).leftBehind).toMatchObject([{ kind: 'schedule' }])
   const second = await faults.editAndArrive(conversation.id, 'second')
   await world.sessions.idle(second.id)
   expect(second.stillVisible).toEqual(working(conversation.id))
+  expect((await world.plan(second.id, 1)).leftBehind).toEqual([])
   expect(JSON.stringify((await world.request('second')).body)).toContain('will not arrive here')
 
   await faults.restart()

@@ -51,6 +51,7 @@ describe('a goal', () => {
 
 it('names to the user and the model the reminders that stay behind, and not in the version that has them', async () => {
   const source = (await world.sessions.create(call('schedule_create', {}), 'two')).id
+  world.dsh.scheduled.add(source)
   expect((await world.plan(source, 1)).leftBehind).toEqual([{ kind: 'schedule', name: '' }])
 
   const { id } = await faults.editAndArrive(source, 'changed')
@@ -60,6 +61,15 @@ it('names to the user and the model the reminders that stay behind, and not in t
 
   expect((await world.request('changed')).note).toContain('will not arrive here')
   expect((await world.request('back')).note).toBeUndefined()
+})
+
+it('names reminders in the plan only while one is due, whichever turn set it', async () => {
+  const { id } = await world.sessions.create(call('schedule_create', {}), 'two')
+  expect((await world.plan(id, 1)).leftBehind).toEqual([])
+
+  world.dsh.scheduled.add(id)
+
+  expect((await world.plan(id, 0)).leftBehind).toMatchObject([{ kind: 'schedule' }])
 })
 
 it.each(['reads', 'ratings'])('lets the edit stand and its turn run when passing on the %s fails', async point => {
@@ -87,4 +97,15 @@ it('keeps loaded only the first session, the versions with a row, and two more',
     versions.push((await faults.editAndArrive(versions.at(-1), `edit ${versions.length}`, { archive })).id)
 
   expect(world.host.loadedIds().map(id => versions.indexOf(id))).toEqual([0, 1, 5, 6, 7])
+})
+
+it('keeps loaded an archived version that has a schedule', async () => {
+  const versions = [(await world.sessions.create('one')).id]
+  const edit = async () => versions.push((await faults.editAndArrive(versions.at(-1), `edit ${versions.length}`)).id)
+  for (let edits = 0; edits < 2; edits++) await edit()
+  world.dsh.scheduled.add(versions[1])
+
+  for (let edits = 0; edits < 3; edits++) await edit()
+
+  expect(world.host.loadedIds().map(id => versions.indexOf(id))).toEqual([0, 1, 3, 4, 5])
 })

@@ -74,6 +74,7 @@ export function belongings(ctx: Context, root: Context, line: () => Line, workOf
       const agent = loaded(sessionId)
       return agent !== undefined && hasTerminal(agent)
     },
+    hasSchedule: sessionId => line().hasSchedule(sessionId),
     setGoalGoing: (sessionId, goesOn) => setGoalGoing(root, expectLoaded(sessionId), goesOn),
     restoreReads: ({ id, events }) => restoreReads(root, expectLoaded(id), events),
     copyRatings: (from, to) => line().copyRatings(from, to),
