@@ -1,4 +1,5 @@
 // Files in an edit, in a switch and on the service. The fake DSH's agent writes what a prompt's `write` call says.
+import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
@@ -211,4 +212,21 @@ it('reads and writes no path that only a request names', async () => {
   }
   expect(await world.call('filePlan', { sessionId: id, point: { kind: 'all' } })).toMatchObject({ code: 'bad-request' })
   expect(disk()).toEqual(['two', 'two'])
+})
+
+it.each([
+  ['a plain chat nothing', 'one', undefined],
+  ['an agent', write({ a: 'one' }), expect.stringContaining('By hand')],
+])("tells %s of the user's commits", async (_, first, note) => {
+  const { id, path } = await world.sessions.create()
+  const git = (...args) => execFileSync('git', ['-C', path, '-c', 'user.name=T', '-c', 'user.email=t@t', ...args])
+  git('init', '-q')
+  for (const prompt of [first, 'two']) await world.sessions.say(id, prompt)
+  // Waits for the recorder.
+  await world.plan(id, 1)
+  git('commit', '--allow-empty', '-m', 'By hand')
+
+  await world.editAndArrive(id, 1, 'instead')
+
+  expect((await world.request('instead')).note).toEqual(note)
 })

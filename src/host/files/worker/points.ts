@@ -65,7 +65,9 @@ export function spanOf(journal: Journal, { sessionId, sessionIds }: Scope, point
   function after(end: Mark | undefined): Span {
     const marks = all.filter(mark => mark.id > (end?.id ?? 0))
     const wasLeft = marks.some(mark => mark.sessionId !== sessionId || mark.kind === 'restore')
-    return span(wasLeft ? (end ?? all[0]) : undefined, marks)
+    // Commits are nothing to a chat in which no tool has ever run.
+    const isPlain = all.every(mark => mark.kind === 'message')
+    return span(wasLeft && !isPlain ? (end ?? all[0]) : undefined, marks)
   }
   const nothing = (): Span => span(undefined, [], false)
 
