@@ -19,7 +19,8 @@ const SENTENCES = {
   branch: 'Another git branch is checked out now:',
   commit: 'These git commits have been made since, newest first:',
   'more-commits': 'Further commits before those:',
-  'job-ended': 'These background jobs have ended, and job_output still gives their output:',
+  'job-ended':
+    'These background jobs have ended, and job_output leaves out what another version has already had of their output:',
   'job-gone': 'These background jobs no longer run, and their output is gone:',
   'job-elsewhere': 'These background jobs still run, but cannot be read or stopped from here:',
   'subagent-gone': 'These subagents cannot be reached from here, and will not report:',

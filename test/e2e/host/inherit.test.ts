@@ -58,7 +58,9 @@ describe.each(['0.1', '0.2'])('on DSH %s, a new version', line => {
       await world.sessions.say(conversation.id, 'back')
 
       const [note] = notesIn(conversation.id)
-      expect(note).toContain(`have ended, and job_output still gives their output: "${conversation.job}"`)
+      expect(note).toContain(
+        `have ended, and job_output leaves out what another version has already had of their output: "${conversation.job}"`,
+      )
       expect(messagesOf(conversation.id)).toEqual([
         ...history,
         expect.objectContaining({ role: 'assistant' }),

@@ -104,7 +104,9 @@ describe('the note', () => {
     await world.sessions.say(id, 'next')
     await world.editAndArrive(id, 1, 'again')
 
-    expect(await noteBefore('changed')).toContain(`have ended, and job_output still gives their output: "${job}"`)
+    expect(await noteBefore('changed')).toContain(
+      `have ended, and job_output leaves out what another version has already had of their output: "${job}"`,
+    )
     expect([await noteBefore('next'), await noteBefore('again')]).toEqual([undefined, await noteBefore('changed')])
   })
 
