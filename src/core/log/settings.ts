@@ -8,9 +8,13 @@ const SANDBOXES_BY_WIDTH = ['read-only', 'workspace-write', 'danger-full-access'
 
 const sandboxOf = (log: Log): string | undefined => lastOf(log, 'sandbox/mode')?.data.mode
 const approvalOf = (log: Log): string | undefined => lastOf(log, 'approval/policy')?.data.policy
+const presetOf = (log: Log): string | undefined => lastOf(log, 'permission/preset')?.data.preset
+
+/** DSH 0.2's "auto" preset has full access with each call reviewed, and only its name says so. */
+const isReviewed = (log: Log): boolean => presetOf(log) === 'auto'
 
 export const samePermissions = (one: Log, other: Log): boolean =>
-  sandboxOf(one) === sandboxOf(other) && approvalOf(one) === approvalOf(other)
+  [sandboxOf, approvalOf, isReviewed].every(settingOf => settingOf(one) === settingOf(other))
 
 export const allowsMore = (log: Log, than: Log): boolean =>
   SANDBOXES_BY_WIDTH.indexOf(sandboxOf(log) ?? '') > SANDBOXES_BY_WIDTH.indexOf(sandboxOf(than) ?? '')

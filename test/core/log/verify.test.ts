@@ -9,6 +9,7 @@ const summary = (start, end) => [
   { surfaceOp: { op: 'replace', start, end } },
 ]
 const settings = [
+  ['permission/preset', { preset: 'auto' }],
   ['sandbox/mode', { mode: 'read-only' }],
   ['plan/mode', { active: true }],
 ]
@@ -32,6 +33,7 @@ test.each([
   ['the edited message', [...kept, ...turn(2, message('two'))], /did not cut where asked/],
   ['no history', settings, /history differs/],
   ['lost permissions', without('sandbox/mode'), /permissions differ/],
+  ['lost review of its tool calls', without('permission/preset'), /permissions differ/],
   ['lost plan mode', without('plan/mode'), /plan mode is not on/],
   ['a command that never ends', [...kept, ['command/run', { commandId: 'a' }]], /never ends/],
   [
