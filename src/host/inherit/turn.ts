@@ -14,9 +14,10 @@ export function prepareTurns(plugin: Plugin): void {
     const relatives = relativesOf(plugin, session)
     const version = relatives.length > 0 ? await host.readLog(session) : undefined
     if (!version) return undefined
-    host.restoreReads(version)
+    // If either of these fails, the model still needs its note.
+    await (async () => host.restoreReads(version))().catch(report)
     // The user may write in a version that kept its row, without making it the head.
-    if (arriving.some(({ source }) => source.kind === 'user')) await gather(plugin, session, relatives)
+    if (arriving.some(({ source }) => source.kind === 'user')) await gather(plugin, session, relatives).catch(report)
     if (!config.ok || !config.config.tellModel) return undefined
     const facts = await Promise.all([factsFor(plugin, version, arriving), fileFacts(plugin, version)])
     return noteText(version.events, facts.flat())

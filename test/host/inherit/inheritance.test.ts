@@ -82,6 +82,16 @@ it.each(['reads', 'ratings'])('lets the edit stand and its turn run when passing
   expect(faults.sent('changed')).toEqual([['one', 'changed']])
 })
 
+it('gives the note even if passing on the reads fails', async () => {
+  const { id } = await world.sessions.create(call('schedule_create', {}), 'two')
+  faults.arm('reads', 'fail')
+
+  await faults.editAndArrive(id, 'changed')
+
+  await faults.reached('reads')
+  expect((await world.request('changed')).note).toContain('will not arrive here')
+})
+
 it('unloads the branch of an edit that failed', async () => {
   const { id } = await world.sessions.create('one')
   faults.arm('accept', 'fail')

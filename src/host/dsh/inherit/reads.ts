@@ -7,10 +7,11 @@ const MOST_REMEMBERED = 20_000
 
 /** By the reply whose tool calls made them, so that they belong to every version that holds it. Outlasts a config reload. */
 const readsByReply = new Map<string, [target: object, observation: object][]>()
-const lastReplies = new WeakMap<Session, string>()
 const restored = new WeakSet<Session>()
 
 export function watchReads(ctx: Context): void {
+  // Forgotten in a config reload: after a missed reply, its reads would count for the turn before.
+  const lastReplies = new WeakMap<Session, string>()
   ctx.on('session/event', (session, event) => {
     for (const { id } of repliesIn([event])) lastReplies.set(session, id)
   })

@@ -2,6 +2,7 @@
 // one is made in that parent's name, and what it reports is passed on to the version that is in charge of it.
 import { beliefsOf } from '../../../core/log/beliefs.ts'
 import type { Message } from '../../../core/log/log.ts'
+import { report } from '../../refusal.ts'
 import type { Line } from '../line.ts'
 import { parentOf } from '../parents.ts'
 import type { Agent, Context } from '../services.ts'
@@ -64,6 +65,12 @@ function forwardReports(root: Context, agent: Agent): void {
   }
 }
 
+interface Inherited {
+  id: string
+  parent: string
+  label: string
+}
+
 export function shareSubagents(
   ctx: Context,
   root: Context,
@@ -71,15 +78,21 @@ export function shareSubagents(
   relativesOf: (sessionId: string) => string[],
 ): void {
   /** Those in the caller's history whose parent is another version of its conversation. */
-  async function inheritedBy(caller: Agent): Promise<{ id: string; parent: string; label: string }[]> {
+  async function findInherited(caller: Agent): Promise<Inherited[]> {
     const relatives = relativesOf(caller.id)
     const history = relatives.length > 0 ? await line().read(caller.id) : undefined
     const found = [...beliefsOf(history?.events ?? []).subagents].map(async ([id, { label }]) => {
-      const parent = (await line().read(id))?.header.parentSession
+      const own = await line()
+        .read(id)
+        .catch(() => undefined)
+      const parent = own?.header.parentSession
       return parent && relatives.includes(parent) ? { id, parent, label } : []
     })
     return (await Promise.all(found)).flat()
   }
+
+  /** A fault of ours must not fail the agent's tool. */
+  const inheritedBy = async (caller: Agent): Promise<Inherited[]> => (await findInherited(caller).catch(report)) ?? []
 
   async function list(caller: Agent, scope: string | undefined, own: ToolResult): Promise<ToolResult> {
     const rows = (await inheritedBy(caller)).map(({ id, label }) => ({
