@@ -10,6 +10,7 @@
           first: true
           followUp: true
           steering: true
+          replies: true
           whileRunning: true
         attachments:
           images: keep # keep | drop | block

@@ -4,7 +4,7 @@ import { browserBundle } from './scripts/client-build.ts'
 
 const onStandIn = {
   name: 'stand-in',
-  include: ['test/e2e/{edit,attachments,versions,tabs,files,turn-end,completion,keyboard,choosing}.test.ts'],
+  include: ['test/e2e/{edit,attachments,versions,tabs,files,turn-end,completion,keyboard,choosing,rewrite}.test.ts'],
   env: { DSH_LINE: '0.2' },
 }
 
@@ -39,7 +39,7 @@ export default defineConfig({
           { name: 'dsh', include: ['test/**/*.test.ts'] },
           {
             ...onStandIn,
-            include: ['test/e2e/{edit,tabs,files,turn-end,completion,keyboard,choosing}.test.ts'],
+            include: ['test/e2e/{edit,tabs,files,turn-end,completion,keyboard,choosing,rewrite}.test.ts'],
             setupFiles: ['test/harness/dsh-0.2/only-tagged.ts'],
           },
         ]

@@ -7,6 +7,9 @@ import { MessageActions, MessageBody } from './editor/Message.tsx'
 import fileStyles from './files/files.css?inline'
 import { FilesBar } from './files/FilesBar.tsx'
 import { MessagePicker } from './keyboard/MessagePicker.tsx'
+import { RemoveDialog } from './rewrite/RemoveDialog.tsx'
+import rewriteStyles from './rewrite/rewrite.css?inline'
+import { Step } from './rewrite/Step.tsx'
 import settingsStyles from './settings/settings.css?inline'
 import { SettingsSection } from './settings/SettingsSection.tsx'
 import { briefly } from './state/ask.ts'
@@ -33,11 +36,22 @@ export function apply(ctx: Context): void {
     const keys = createKeyActions(state)
 
     createComputed(() => setLanguage(dsh.language()))
-    dsh.addStyle(controlStyles + popupStyles + editorStyles + versionStyles + settingsStyles + fileStyles)
+    dsh.addStyle(
+      controlStyles + popupStyles + editorStyles + versionStyles + settingsStyles + fileStyles + rewriteStyles,
+    )
     dsh.addOverlay(() => <NoticeArea notices={notices} />)
     dsh.addOverlay(() => (
       <Show keyed when={keys.picker()}>
         {request => <MessagePicker {...{ page: dsh, ask, editing, request }} onClose={keys.closePicker} />}
+      </Show>
+    ))
+    dsh.addOverlay(() => (
+      <Show keyed when={editing.editor()}>
+        {open =>
+          open.rewrite?.kind === 'remove' && (
+            <RemoveDialog {...{ page: dsh, ask, settings, editing, open }} target={open.rewrite} />
+          )
+        }
       </Show>
     ))
     dsh.addSettings(
@@ -73,6 +87,7 @@ async function startEditing(dsh: Dsh, state: State, keys: KeyActions): Promise<v
       </>
     ),
     MessageBody: ({ row }) => <MessageBody {...{ row, page, ask, settings, editing, sending }} />,
+    Step: ({ row }) => <Step {...{ row, page, ask, settings, editing, sending }} />,
     TurnActions: ({ turn }) => <TurnActions {...{ turn, editing, sending }} />,
     Versions: ({ sessionId }) => (
       <VersionsTab {...{ sessionId, page, ask, conversation, navigation, notices, files }} />

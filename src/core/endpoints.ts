@@ -10,11 +10,11 @@ import type {
   VersionFiles,
 } from './files/types.ts'
 import type { Exchange, EditPlan, EditReply, ArchivedSession, Arrival, Conversation, SwitchReply } from './replies.ts'
-import type { Details, ExportedFile, Found, HiddenVersion, ListedMessage, TurnFiles } from './replies.ts'
+import type { Details, ExportedFile, Found, HiddenVersion, ListedMessage, RewritePlan, TurnFiles } from './replies.ts'
 import { flag, id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from './shape.ts'
 import { MAX_QUERY_LENGTH } from './search.ts'
 import { PREFERENCE_KEYS, type Status } from './status.ts'
-import { MAX_NAME_LENGTH } from './versions/version.ts'
+import { MAX_NAME_LENGTH, REWRITE_KINDS } from './versions/version.ts'
 
 const session = object({ sessionId: id })
 
@@ -62,6 +62,22 @@ export type EditOptions = { [Key in keyof typeof editOptions]?: ValueOf<(typeof 
 const EXPORTS = ['markdown', 'all-markdown', 'all-json'] as const
 export type ExportKind = (typeof EXPORTS)[number]
 
+const { text, archive, restoreFiles, timeZone } = editOptions
+/** The text is the corrected reply, or a redo's guidance. */
+const rewriteOptions = { text, archive, restoreFiles, timeZone }
+export type RewriteOptions = Pick<EditOptions, keyof typeof rewriteOptions>
+
+const kind = oneOf(REWRITE_KINDS)
+/** A repeat of this id gets the first answer, and makes no second version. */
+const requestId = id
+/** What the user was told would happen. To do any more fails with `plan-changed`. */
+const told = {
+  /** The ids of the work that stops. */
+  shown: listOf(id),
+  /** With `restoreFiles`. Only the ticked ones are restored. */
+  shownFiles,
+}
+
 /** A reply is not checked, so it has only a type. */
 const reply = <Value>(): Shape<Value> => ({})
 
@@ -91,22 +107,11 @@ export const ENDPOINTS = {
   /** What an edit of the message would do. It changes nothing. */
   plan: { request: aboutMessage(object({})), reply: reply<EditPlan>() },
   /** Makes a version, which becomes the head. */
-  edit: {
-    request: aboutMessage(
-      object(
-        {
-          /** A repeat of this id gets the first answer, and edits nothing. */
-          requestId: id,
-        },
-        {
-          ...editOptions,
-          /** The ids of the work that the user was told would stop. To stop any other fails with `plan-changed`. */
-          shown: listOf(id),
-          /** The same for files, with `restoreFiles`. Only the ticked ones are restored. */
-          shownFiles,
-        },
-      ),
-    ),
+  edit: { request: aboutMessage(object({ requestId }, { ...editOptions, ...told })), reply: reply<EditReply>() },
+  /** These two take the reply, the turn or the step that holds whichever event or message is named. */
+  planRewrite: { request: aboutMessage(object({ kind })), reply: reply<RewritePlan>() },
+  rewrite: {
+    request: aboutMessage(object({ requestId, kind }, { ...rewriteOptions, ...told })),
     reply: reply<EditReply>(),
   },
   /** Makes a version the head, and gives it its row. `from` is the one on screen. */

@@ -2,6 +2,7 @@
 import type { Config } from './config.ts'
 import { failure, type Failure } from './failure.ts'
 import type { Attachment } from './log/log.ts'
+import type { RewriteKind } from './versions/version.ts'
 
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024
 
@@ -39,6 +40,26 @@ export function whyNotEditable(config: Config, subject: EditSubject): Failure | 
   if (subject.working && !config.editable.whileRunning) return failure('not-editable', 'editable.whileRunning')
   const blocked = subject.attachments.find(({ type }) => ruleFor(config, type) === 'block')
   return blocked && failure('not-editable', `attachments.${blocked.type}s`)
+}
+
+export interface RewriteSubject extends Pick<EditSubject, 'subagent' | 'working'> {
+  kind: RewriteKind
+  /** Whether the session itself is still writing its history. */
+  hasTurn: boolean
+}
+
+export function whyNotRewritable(
+  config: Config,
+  gaps: readonly string[],
+  subject: RewriteSubject,
+): Failure | undefined {
+  if (subject.subagent) return failure('subagent')
+  if (!config.editable.replies) return failure('not-editable', 'editable.replies')
+  if (subject.working && !config.editable.whileRunning) return failure('not-editable', 'editable.whileRunning')
+  // A redo only cuts a log, as an edit does.
+  if (subject.kind === 'redo') return undefined
+  if (gaps.includes('rewriting')) return failure('cannot-rewrite')
+  return subject.hasTurn ? failure('turn-running') : undefined
 }
 
 /** The indexes of the attachments that an edit may carry over. */

@@ -90,9 +90,22 @@ export interface EditPlan extends TypedMessage {
   files: FilePlan
 }
 
+/** What any new version does to the world beside the transcript. */
+export type Effects = Pick<EditPlan, 'status' | 'work' | 'leftBehind' | 'goal' | 'planMode' | 'ranTools' | 'files'>
+
+export interface RewritePlan extends Effects {
+  /** Of the event that was named. */
+  seq: number
+  /** For a redo: the steps of its turn that it replaces, the turns after that, and whether it begins with a question. */
+  redo?: { steps: number; laterTurns: number; asksAgain: boolean }
+  /** If the version loses a compaction: the size of a request there, and here. */
+  lostSummary?: { tokens: number; tokensNow: number }
+}
+
 export interface EditReply {
   /** The new version. */
   sessionId: string
+  /** The typed message in it that has the arrows. */
   messageId: string
 }
 

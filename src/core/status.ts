@@ -7,7 +7,7 @@ export const PREFERENCE_KEYS = ['archiveOriginal', 'stopActivity', 'restoreFiles
 export type PreferenceKey = (typeof PREFERENCE_KEYS)[number]
 
 /** A feature that some DSH cannot support. Its absence takes nothing else with it. */
-export type Gap = 'jobs' | 'subagents' | 'ratings' | 'unloading'
+export type Gap = 'jobs' | 'subagents' | 'ratings' | 'unloading' | 'rewriting'
 
 export interface Status {
   /** Absent while the config is invalid. */

@@ -5,11 +5,11 @@ import { connect, type Context } from './dsh/index.ts'
 import { report } from './refusal.ts'
 import { start, type Running } from './start.ts'
 
-export type { EditOptions, MessageRequest } from '../core/endpoints.ts'
+export type { EditOptions, MessageRequest, RewriteOptions } from '../core/endpoints.ts'
 export type { Failure, FailureCode, Result } from '../core/failure.ts'
 export type { FilePlan, PlannedFile, Restored } from '../core/files/types.ts'
 export type { ArchivedOriginal, EditReply } from '../core/replies.ts'
-export type { ChatEdit, ListedVersion } from './api/chat-edit.ts'
+export type { ChatEdit, ListedVersion, NewVersion } from './api/chat-edit.ts'
 
 export const name = 'chat-edit'
 

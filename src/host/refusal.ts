@@ -19,6 +19,11 @@ export function refuseIf(why: Failure | undefined): void {
   if (why) throw new Refusal(why)
 }
 
+export function valueOf<Value>(result: Result<Value>): Value {
+  if (!result.ok) throw new Refusal(result)
+  return result.value
+}
+
 /** For `catch`: gives DSH's own error one of the plugin's codes. */
 export const refuseAs =
   (code: FailureCode) =>

@@ -38,7 +38,7 @@ export function methodsOf(host) {
         content: [{ type: 'text', text }],
         source: { kind: 'user' },
       }
-      const { begun } = await branches.get(branchId).send(message)
+      const { begun } = await branches.get(branchId).send([message])
       const accepted = (await host.readLog(branchId)).events.slice()
       await begun
       return { accepted, begun: (await host.readLog(branchId)).events }

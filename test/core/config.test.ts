@@ -56,7 +56,7 @@ it.each([
   ['stopActivity:', 'stopActivity: found null. Allowed: true, false'],
   [
     'editable: false',
-    'editable: found false. Allowed: a mapping with the keys first, followUp, steering, whileRunning',
+    'editable: found false. Allowed: a mapping with the keys first, followUp, steering, replies, whileRunning',
   ],
   ['- archiveOriginal', 'config: found ["archiveOriginal"]. Allowed: a mapping'],
 ])('names the key, what was found and what is allowed in %j', (yaml, message) => {

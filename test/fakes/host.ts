@@ -75,8 +75,11 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
         if (dsh.faults.strike('tamper')) session.append('sandbox/mode', { mode: 'danger-full-access' })
         return { log: session.events, inbox: session.waiting }
       },
-      async send(message) {
+      async send(messages) {
         await pass('accept')
+        const message = messages.at(-1)
+        if (!message) return { begun: Promise.resolve() }
+        for (const earlier of messages.slice(0, -1)) session.enqueue('next-step', earlier)
         session.enqueue('next-turn', message)
         session.wake()
         await pass('accepted')
@@ -148,9 +151,9 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
       return block
     },
 
-    async branch({ source, cut, model, planMode, announce }) {
+    async branch({ source, rewritten, cut, model, planMode, announce }) {
       await pass('branch')
-      const session = dsh.newSession(source.folder, model, buildSeed(source.events, cut, planMode))
+      const session = dsh.newSession(source.folder, model, buildSeed(rewritten ?? source.events, cut, planMode))
       announce(session.id)
       dsh.sessions.set((dsh.lastBranch = session.id), session)
       await pass('attach')
@@ -159,6 +162,13 @@ export function createFakeHost(dsh: FakeDsh): FakeHost {
     },
 
     rename: (sessionId, title) => dsh.api('session.rename', { sessionId, title }),
+
+    notice: (text, summary) => ({
+      id: crypto.randomUUID(),
+      role: 'user',
+      content: [{ type: 'text', text }],
+      source: { kind: 'plugin', plugin: 'chat-edit', form: 'notice', summary },
+    }),
 
     workOf,
 

@@ -59,6 +59,16 @@ export function sessionsOf(dsh) {
         }))
     },
 
+    /** The model's answer in each step, as `{ seq, id, text }`. */
+    async replies(sessionId) {
+      const events = (await sessions.events(sessionId)).filter(({ type }) => type === 'assistant/message')
+      return events.map(({ seq, data: { message } }) => ({
+        seq,
+        id: message.id,
+        text: message.content.map(block => (block.type === 'text' ? block.text : '')).join(''),
+      }))
+    },
+
     /** The sessions of a conversation's workspace: `all` of them, and those with a sidebar row. */
     async rows({ workspaceId }) {
       const { items, archivedSessionIds } = await dsh.api('workspace.list')

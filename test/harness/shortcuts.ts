@@ -25,6 +25,20 @@ export const shortcutsFor = world => ({
     return { id: sessionId, ...arrival }
   },
 
+  /** Rewrites at the reply with this index, through the endpoint. */
+  async rewrite(kind, sessionId, index, extra) {
+    const { seq } = (await world.sessions.replies(sessionId)).at(index)
+    return world.call('rewrite', { requestId: crypto.randomUUID(), kind, sessionId, seq, ...extra })
+  },
+
+  /** Rewrites as the browser does. Gives the new session, once it is idle. */
+  async rewriteAndArrive(...request) {
+    const { sessionId } = await valueOf(await world.rewrite(...request))
+    await valueOf(await world.call('arrived', { sessionId }))
+    await world.sessions.idle(sessionId)
+    return sessionId
+  },
+
   /** Switches to a version as the browser does. Gives both replies in one. */
   async switchTo(sessionId, from) {
     const switched = await valueOf(await world.call('switch', { sessionId, from }))

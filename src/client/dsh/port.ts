@@ -67,11 +67,28 @@ export interface Keyboard {
   openPicker(request: PickerRequest): void
 }
 
+/** A finished reply, or a tool call. */
+export interface ShownStep {
+  id: string
+  seq: number
+  /** A reply's. */
+  text?: string
+  offersRedo: boolean
+}
+
+export interface StepRow extends ShownStep {
+  sessionId: string
+  /** Keeps the focus and the view on an editor under the row, or in its place, until the calling Solid scope ends. */
+  holdEditor(editor: HTMLElement, replacesRow: boolean): void
+}
+
 export interface ChatSurfaces {
   /** Beside the official Copy. */
   MessageActions: Component<{ row: MessageRow }>
   /** Under the official row, or in its place. */
   MessageBody: Component<{ row: MessageRow }>
+  /** Under the official row. */
+  Step: Component<{ row: StepRow }>
   TurnActions: Component<{ turn: ShownTurn }>
   Versions: Component<{ sessionId: string }>
   AboveComposer: Component<{ sessionId: string }>

@@ -6,6 +6,7 @@ import type { ChatSurfaces, Keyboard } from './port.ts'
 import type { Slots } from './services.ts'
 import { ROW_KINDS, shadow } from './shadow.ts'
 import { createShell, type ShellOptions } from './shell.ts'
+import { shadowSteps } from './steps.ts'
 import { createTurnEnd, TURN_END_KIND } from './turn-end.ts'
 
 export const PRESENCE_SLOT = 'conversation.session.header.actions'
@@ -62,6 +63,7 @@ export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: 
         onCleanup(untrack(() => addToList(slots, 'conversation.view', { label }, own(Versions))))
       })
     })
+    registrations.push(...shadowSteps(slots, surfaces.Step, onCrash))
     registrations.push(shadow(slots, TURN_END_KIND, Shadowed => own(turnEnd.wrap(Shadowed))))
     registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(turnEnd.InSlot)))
     registrations.push(options.registerKeyboard(surfaces.keyboard))

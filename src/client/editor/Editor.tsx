@@ -14,8 +14,8 @@ import { acceptedTypes, describeRefusals, readPicked, whyNotAdded, type Refusal 
 import { Suggestions } from './Suggestions.tsx'
 
 export interface EditorTarget {
-  /** The names of the form and of its text box. */
-  labels: { form: string; text: string }
+  /** The names of the form and of its text box. With `optional`, the box may stay empty, and shows that until it is not. */
+  labels: { form: string; text: string; optional?: string }
   /** The session that can read its attachments. */
   sessionId: string
   /** Undefined until it is known. */
@@ -109,7 +109,8 @@ export function Editor(props: EditorProps): JSX.Element {
     if (adding) return props.page.watch(adding.then(allAdded => allAdded && textarea?.isConnected && submit()))
     if (!isReady()) return
     const refusal = whyNotSendable(text(), kept().length + added().length)
-    if (refusal) setProblem(explain(refusal))
+    const isAllowed = refusal?.code === 'empty' && props.target.labels.optional !== undefined
+    if (refusal && !isAllowed) setProblem(explain(refusal))
     else props.onSubmit()
   }
 
@@ -169,6 +170,7 @@ export function Editor(props: EditorProps): JSX.Element {
       <textarea
         ref={element => (textarea = element)}
         aria-label={props.target.labels.text}
+        placeholder={props.target.labels.optional}
         dir="auto"
         rows="3"
         readOnly={!isReady()}

@@ -8,6 +8,7 @@ import { t } from '../text/index.ts'
 import { TurnActions } from '../turn/TurnActions.tsx'
 import { IconButton } from '../ui/controls.tsx'
 import { MessageEditor } from './MessageEditor.tsx'
+import { SendingStatus } from './SendingStatus.tsx'
 
 interface RowProps extends Pick<State, 'page' | 'ask' | 'settings' | 'editing' | 'sending'> {
   row: MessageRow
@@ -84,16 +85,7 @@ export function MessageBody(props: RowProps): JSX.Element {
           />
         )}
       </Show>
-      <Show when={send()}>
-        <div class="ce-sending">
-          <span role="status">{t('sending')}</span>
-          <Show when={send()?.phase === 'slow'}>
-            <button type="button" class="ce-button" data-outline onClick={() => send()?.stopWaiting()}>
-              {t('stopWaiting')}
-            </button>
-          </Show>
-        </div>
-      </Show>
+      <SendingStatus send={send()} />
     </>
   )
 }

@@ -1,19 +1,17 @@
 // The editor on a message of the user's: its plan, its model, and whether to archive.
-import { Show, type JSX } from 'solid-js'
+import type { JSX } from 'solid-js'
 import { isAttachment, textOf } from '../../core/log/content.ts'
 import type { ShownMessage } from '../dsh/port.ts'
-import { FileChoice } from '../files/FileChoice.tsx'
-import { describeFiles, describeUnlisted } from '../files/wording.ts'
 import { dropsAny, type Changes } from '../state/changes.ts'
 import { createLivePlan } from '../state/edit-plan.ts'
 import type { OpenEditor } from '../state/editing.ts'
-import { asShown } from '../state/file-ticks.ts'
 import type { State } from '../state/index.ts'
 import { explain, t } from '../text/index.ts'
 import { Icon, Switch } from '../ui/controls.tsx'
 import { Editor } from './Editor.tsx'
 import { ModelSelect } from './ModelSelect.tsx'
-import { planLine } from './plan-line.ts'
+import { aboutFiles, planLine } from './plan-line.ts'
+import { PlannedFiles } from './PlannedFiles.tsx'
 
 interface MessageEditorProps extends Pick<State, 'page' | 'ask' | 'settings' | 'editing'> {
   open: OpenEditor
@@ -28,26 +26,10 @@ export function MessageEditor(props: MessageEditorProps): JSX.Element {
   const { id, seq, content, differsFromTyped } = props.message
   const attachments = content.filter(isAttachment)
   const changes = (): Changes => open.draft().changes
-  const { plan, problem, usuallyArchives, stops, files, usuallyRestores, restores } = createLivePlan(
-    props,
-    { sessionId, seq },
-    changes,
-  )
+  const live = createLivePlan(props, open, () => editing.plan({ sessionId, seq }))
+  const { plan, problem, usuallyArchives, stops } = live
   const bubbleText = textOf(content)
   const text = (): string | undefined => (differsFromTyped ? plan()?.text : bubbleText)
-
-  function aboutFiles(): string {
-    const [now, changed] = [plan(), files()]
-    if (changed) return describeFiles(changed, restores(), changes().ticks)
-    return now?.ranTools ? describeUnlisted(now.files) : ''
-  }
-
-  function send(): void {
-    const now = plan()?.files
-    // If the plan has not come yet, nothing was shown, and the host turns down a send that would restore a file.
-    const wanted = restores() && !now?.problem && settings.status()?.config?.files.record !== 'off'
-    open.send({ id, seq, attachments }, stops(), wanted ? (now ? asShown(now, changes().ticks) : []) : undefined)
-  }
 
   return (
     <Editor
@@ -65,23 +47,9 @@ export function MessageEditor(props: MessageEditorProps): JSX.Element {
       consequences={planLine(plan(), {
         stops: stops().length > 0,
         drops: dropsAny(settings.status(), attachments),
-        files: aboutFiles(),
+        files: aboutFiles(live, open),
       })}
-      choices={
-        <Show when={files()}>
-          {changed => (
-            <FileChoice
-              ask={props.ask}
-              sessionId={sessionId}
-              plan={changed()}
-              restores={restores()}
-              ticks={changes().ticks}
-              onSwitch={on => open.change({ restoreFiles: on === usuallyRestores() ? undefined : on })}
-              onTick={ticks => open.change({ ticks })}
-            />
-          )}
-        </Show>
-      }
+      choices={<PlannedFiles ask={props.ask} {...{ open, live }} />}
       error={explain(open.error() ?? problem())}
       leading={
         <Switch
@@ -105,7 +73,7 @@ export function MessageEditor(props: MessageEditorProps): JSX.Element {
         </button>
       }
       onChange={open.change}
-      onSubmit={send}
+      onSubmit={() => open.send({ id, seq, attachments }, stops(), live.shownFiles())}
       onCancel={() => {
         open.cancel()
         onFocusLost()

@@ -1,5 +1,9 @@
 // The line in the editor that says what sending would do.
 import type { EditPlan, LeftBehind, Work } from '../../core/replies.ts'
+import type { RewriteKind } from '../../core/versions/version.ts'
+import { describeFiles, describeUnlisted } from '../files/wording.ts'
+import type { LivePlan } from '../state/edit-plan.ts'
+import type { OpenEditor } from '../state/editing.ts'
 import { formatList, formatNumber, t, type TextKey } from '../text/index.ts'
 
 const MOST_NAMED = 3
@@ -36,7 +40,16 @@ interface Choices {
   files?: string
 }
 
-export function planLine(plan: EditPlan | undefined, { stops, drops, files }: Choices): string {
+export function aboutFiles({ plan, files, restores }: LivePlan, open: OpenEditor, rewrite?: RewriteKind): string {
+  const [now, changed] = [plan(), files()]
+  const allStay = rewrite === 'remove' || rewrite === 'redo' ? (`filesStay-${rewrite}` as const) : 'filesStay'
+  if (changed) return describeFiles(changed, restores(), open.draft().changes.ticks, allStay)
+  return now?.ranTools ? describeUnlisted(now.files) : ''
+}
+
+export const formatTokens = (estimate: number): string => formatNumber(Number(estimate.toPrecision(2)))
+
+export function planLine(plan: Partial<EditPlan> | undefined, { stops, drops, files }: Choices): string {
   const { turns = 1, work = [], leftBehind = [], goal, tokensResent } = plan ?? {}
   const [stopping, left] = [stops ? listOf(work) : '', listOf(leftBehind)]
   return [
@@ -45,7 +58,7 @@ export function planLine(plan: EditPlan | undefined, { stops, drops, files }: Ch
     stopping && t('includes', stopping),
     goal && t('goalGoesOn', shorten(goal)),
     left && t('leftBehind', left),
-    tokensResent && t('resends', formatNumber(Number(tokensResent.toPrecision(2)))),
+    tokensResent && t('resends', formatTokens(tokensResent)),
     drops && t('willDrop'),
     plan?.planMode && t('planIsOn'),
     files,

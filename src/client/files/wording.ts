@@ -1,7 +1,7 @@
 // Says in words what a plan holds.
 import type { FilePlan, PlannedFile } from '../../core/files/types.ts'
 import { isTicked, type Ticks } from '../state/file-ticks.ts'
-import { t } from '../text/index.ts'
+import { t, type TextKey } from '../text/index.ts'
 
 const NAMED = 3
 
@@ -10,15 +10,15 @@ export function nameSome(paths: readonly string[]): string {
   return paths.slice(0, NAMED).join(t('listSeparator')) + (more > 0 ? t('andMore', more) : '')
 }
 
-/** What a send does to the files, for a plan that has some. */
-export function describeFiles(plan: FilePlan, restores: boolean, ticks: Ticks | undefined): string {
+/** What a send does to the files, for a plan that has some. `allStay` says since when they differ. */
+export function describeFiles(plan: FilePlan, restores: boolean, ticks: Ticks | undefined, allStay: TextKey): string {
   const { back = [], kept = [] } = Object.groupBy(plan.files, file =>
     restores && isTicked(file, ticks) ? 'back' : 'kept',
   )
   const names = (files: PlannedFile[]): string => nameSome(files.map(file => file.path))
   return [
     back.length > 0 && t('filesGoBack', names(back)),
-    kept.length > 0 && t(back.length > 0 ? 'filesKept' : 'filesStay', names(kept)),
+    kept.length > 0 && t(back.length > 0 ? 'filesKept' : allStay, names(kept)),
     restores && plan.gaps.length > 0 && t('filesMissing'),
   ]
     .filter(Boolean)

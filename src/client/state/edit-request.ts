@@ -4,12 +4,15 @@ import { failure, type Result } from '../../core/failure.ts'
 import type { ShownFile } from '../../core/files/types.ts'
 import type { TypedMessage } from '../../core/replies.ts'
 import type { Status } from '../../core/status.ts'
+import type { RewriteKind } from '../../core/versions/version.ts'
 import { keptOf, typeOf } from './changes.ts'
 import type { Draft } from './saved/format.ts'
 
 export interface Edit {
   sessionId: string
   message: Pick<TypedMessage, 'id' | 'seq' | 'attachments'>
+  /** For a rewrite, `message` stands for the reply, turn or step, and has the id of its draft. */
+  rewrite?: RewriteKind
   draft: Draft
   /** The ids of the work that the user was told would stop. */
   shown: string[]
@@ -26,9 +29,23 @@ function toBase64(file: File): Promise<string | undefined> {
   })
 }
 
+/** What an edit and a rewrite both ask. */
+export function commonRequest({
+  sessionId,
+  message,
+  draft,
+  shown,
+  shownFiles,
+}: Edit): Omit<RequestOf<'rewrite'>, 'kind'> & { seq: number } {
+  const { text, archive } = draft.changes
+  const restore = shownFiles && { restoreFiles: true, shownFiles }
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
+  return { requestId: draft.id, sessionId, seq: message.seq, text, archive, timeZone, shown, ...restore }
+}
+
 export async function requestFor(edit: Edit, status: Status | undefined): Promise<Result<RequestOf<'edit'>>> {
-  const { sessionId, message, draft, shown, shownFiles } = edit
-  const { text, model, archive, added: files = [] } = draft.changes
+  const { message, draft } = edit
+  const { model, added: files = [] } = draft.changes
   const added: Upload[] = []
   for (const file of files) {
     const data = await toBase64(file)
@@ -36,22 +53,5 @@ export async function requestFor(edit: Edit, status: Status | undefined): Promis
     added.push({ type: typeOf(file, status), name: file.name, mediaType: file.type, data })
   }
   const keep = keptOf(status, message.attachments, draft.changes)
-  const restore = shownFiles && { restoreFiles: true, shownFiles }
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
-  return {
-    ok: true,
-    value: {
-      requestId: draft.id,
-      sessionId,
-      seq: message.seq,
-      text,
-      keep,
-      added,
-      model,
-      archive,
-      timeZone,
-      shown,
-      ...restore,
-    },
-  }
+  return { ok: true, value: { ...commonRequest(edit), keep, added, model } }
 }

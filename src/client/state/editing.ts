@@ -1,12 +1,14 @@
 // Which message is being edited, with which draft, and what becomes of that draft.
 import { batch, createEffect, createSignal, on, untrack, type Accessor } from 'solid-js'
-import type { MessageRequest } from '../../core/endpoints.ts'
+import type { Config } from '../../core/config.ts'
+import type { MessageRequest, RequestOf } from '../../core/endpoints.ts'
 import type { Failure, Result } from '../../core/failure.ts'
 import { isAttachment } from '../../core/log/content.ts'
 import type { ModelChoice } from '../../core/log/log.ts'
-import { whyNotEditable } from '../../core/policy.ts'
-import type { EditPlan } from '../../core/replies.ts'
+import { whyNotEditable, whyNotRewritable } from '../../core/policy.ts'
+import type { EditPlan, Effects, RewritePlan } from '../../core/replies.ts'
 import { stopsWork, whyEditingIsOff } from '../../core/status.ts'
+import type { RewriteKind } from '../../core/versions/version.ts'
 import type { ClickedWord, Page, ShownMessage } from '../dsh/port.ts'
 import type { Ask } from './ask.ts'
 import { dropsAny, hasAny, type Changes } from './changes.ts'
@@ -19,9 +21,20 @@ import type { Draft } from './saved/format.ts'
 import { isUncertain, type Sending } from './sending.ts'
 import type { Settings } from './settings.ts'
 
+/** The reply, the turn or the step that a rewrite is about. */
+export interface RewriteTarget {
+  kind: RewriteKind
+  id: string
+  seq: number
+}
+
+/** Stands in for a message's id, so that a rewrite has a draft like any edit. */
+export const draftKeyOf = ({ kind, id }: Omit<RewriteTarget, 'seq'>): string => `${kind} ${id}`
+
 export interface OpenEditor {
   sessionId: string
   messageId: string
+  rewrite?: RewriteTarget
   select?: ClickedWord
   /** Gives the focus back to where it was opened from, if that is not its own row. */
   returnFocus?(): void
@@ -48,6 +61,14 @@ export interface Editing {
   editTurn(request: MessageRequest, returnFocus?: () => void): void
   /** By default with the composer's model. */
   retry(request: MessageRequest, model?: ModelChoice): void
+
+  allowsRewrite(sessionId: string, kind: RewriteKind): boolean
+  planRewrite(request: RequestOf<'planRewrite'>): Promise<Result<RewritePlan>>
+  openRewrite(sessionId: string, target: RewriteTarget, returnFocus: () => void): void
+  /** Asks first, so that nobody types a correction that would be refused. */
+  correctReply(sessionId: string, replyId: string, returnFocus: () => void): void
+  /** At once, unless that would do more than shorten the transcript. `id` tells the turn from others on screen. */
+  removeTurn(request: MessageRequest, id: string, returnFocus: () => void): void
 }
 
 interface Needs {
@@ -61,10 +82,14 @@ interface Needs {
   notices: Notices
 }
 
-type Opening = Pick<OpenEditor, 'sessionId' | 'messageId' | 'select' | 'returnFocus'> & {
+type Opening = Pick<OpenEditor, 'sessionId' | 'messageId' | 'rewrite' | 'select' | 'returnFocus'> & {
   draft?: Draft
   error?: Failure
 }
+
+/** Whether a new version would stop work, or leave something behind. */
+const disturbs = ({ work, status, leftBehind }: Effects): boolean =>
+  (work.length > 0 && stopsWork(status)) || leftBehind.length > 0
 
 export function createEditing(needs: Needs): Editing {
   const { page, ask, settings, conversation, navigation, drafts, sending, notices } = needs
@@ -92,7 +117,7 @@ export function createEditing(needs: Needs): Editing {
     }
   })
 
-  function open({ sessionId, messageId, select, returnFocus, ...first }: Opening): void {
+  function open({ sessionId, messageId, rewrite, select, returnFocus, ...first }: Opening): void {
     const [draft, setDraft] = createSignal(
       first.draft ?? drafts.of(sessionId, messageId) ?? drafts.blank(sessionId, messageId),
     )
@@ -100,6 +125,7 @@ export function createEditing(needs: Needs): Editing {
     setEditor({
       sessionId,
       messageId,
+      rewrite,
       select,
       returnFocus,
       draft,
@@ -113,7 +139,8 @@ export function createEditing(needs: Needs): Editing {
         close()
         drafts.remove(draft())
       },
-      send: (message, shown, shownFiles) => page.watch(send({ sessionId, message, draft: draft(), shown, shownFiles })),
+      send: (message, shown, shownFiles) =>
+        page.watch(send({ sessionId, message, draft: draft(), shown, shownFiles }, rewrite)),
     })
   }
 
@@ -122,34 +149,58 @@ export function createEditing(needs: Needs): Editing {
     const isHere = (): boolean => page.shown() === sessionId
     // The Versions tab may be in front.
     if (isHere()) await page.open(sessionId)
-    if (isHere() && (await page.loadMessage(sessionId, messageId)) && isHere()) open(opening)
+    if (isHere() && (opening.rewrite || (await page.loadMessage(sessionId, messageId))) && isHere()) open(opening)
     else if (error) notices.showFailure(error)
     else if (isHere()) notices.show('notLoaded')
   }
 
-  async function send(edit: Edit): Promise<void> {
+  function offerWayBack(source: string): void {
+    const made = navigation.move()?.to
+    // By the time of the click, the tab may be on another version, or in another conversation.
+    const from = (): string | undefined => (conversation.holds(source) ? page.shown() : undefined)
+    if (made) notices.offerUndo('turnRemoved', () => navigation.goTo(from() ?? made, source))
+  }
+
+  async function send(edit: Edit, rewrite?: RewriteTarget): Promise<void> {
     const { sessionId, message, draft } = edit
     if (sending.in(sessionId)) return
     const error = await batch(() => {
       close()
-      return sending.send(edit)
+      return sending.send({ ...edit, rewrite: rewrite?.kind })
     })
+    if (!error && rewrite?.kind === 'remove') offerWayBack(sessionId)
     if (!error) return drafts.remove(draft)
     // The host remembers its answer to an id, so another try needs a new one, unless that answer is what is missing.
     const kept = isUncertain(error) ? draft : drafts.revise(draft, draft.changes)
     // The edit may have discarded a queue before it failed.
     page.watch(conversation.load(sessionId))
-    await bringUp({ sessionId, messageId: message.id, draft: kept, error })
+    await bringUp({ sessionId, messageId: message.id, rewrite, draft: kept, error })
   }
 
-  async function plan(request: MessageRequest): Promise<Result<EditPlan>> {
-    const result = await ask('plan', request)
+  function noteStatus<Plan extends Effects>(result: Result<Plan>): Result<Plan> {
     if (result.ok) settings.setStatus(result.value.status)
     return result
   }
+  const plan: Editing['plan'] = request => ask('plan', request).then(noteStatus)
+  const planRewrite: Editing['planRewrite'] = request => ask('planRewrite', request).then(noteStatus)
 
-  const withPlan = (request: MessageRequest, use: (plan: EditPlan) => Promise<void>): void =>
-    page.watch(plan(request).then(result => (result.ok ? use(result.value) : notices.showFailure(result))))
+  const withPlan = <Plan>(asked: Promise<Result<Plan>>, use: (plan: Plan) => unknown): void =>
+    page.watch(asked.then(result => (result.ok ? use(result.value) : notices.showFailure(result))))
+
+  const openRewrite: Editing['openRewrite'] = (sessionId, rewrite, returnFocus) =>
+    void (page.shown() === sessionId && open({ sessionId, messageId: draftKeyOf(rewrite), rewrite, returnFocus }))
+
+  /** The config, while a session can be edited at all. */
+  function configFor(sessionId: string): Config | undefined {
+    const status = settings.status()
+    // DSH 0.2 can draw another session's chat beside it, and an edit there would act on the main view.
+    if (sessionId !== page.shown() && sessionId !== navigation.move()?.to) return undefined
+    return status && whyEditingIsOff(status).length === 0 ? status.config : undefined
+  }
+  const aboutSession = (sessionId: string, { editable }: Config) => ({
+    subagent: page.session(sessionId)?.subagent ?? true,
+    working: !editable.whileRunning && page.isRunning(sessionId),
+  })
 
   return {
     editor,
@@ -159,28 +210,50 @@ export function createEditing(needs: Needs): Editing {
     hasDraft: (sessionId, messageId) => drafts.of(sessionId, messageId) !== undefined,
 
     allows(sessionId, message) {
-      const status = settings.status()
-      // DSH 0.2 can draw another session's chat beside it, and an edit there would act on the main view.
-      if (sessionId !== page.shown() && sessionId !== navigation.move()?.to) return false
-      if (!status?.config || whyEditingIsOff(status).length > 0) return false
-      const { editable } = status.config
-      return !whyNotEditable(status.config, {
-        messageClass: message?.messageClass ?? (editable.followUp ? 'followUp' : 'first'),
+      const now = configFor(sessionId)
+      if (!now) return false
+      return !whyNotEditable(now, {
+        messageClass: message?.messageClass ?? (now.editable.followUp ? 'followUp' : 'first'),
         attachments: message?.content.filter(isAttachment) ?? [],
-        subagent: page.session(sessionId)?.subagent ?? true,
-        working: !editable.whileRunning && page.isRunning(sessionId),
+        ...aboutSession(sessionId, now),
       })
     },
 
+    // A running turn is not held against it here, so that the host can say why.
+    allowsRewrite(sessionId, kind) {
+      const [now, gaps = []] = [configFor(sessionId), settings.status()?.gaps]
+      return (
+        now !== undefined && !whyNotRewritable(now, gaps, { kind, hasTurn: false, ...aboutSession(sessionId, now) })
+      )
+    },
+
+    planRewrite,
+    openRewrite,
+
+    correctReply: (sessionId, id, returnFocus) =>
+      withPlan(planRewrite({ kind: 'correct', sessionId, replyId: id }), ({ seq }) =>
+        openRewrite(sessionId, { kind: 'correct', id, seq }, returnFocus),
+      ),
+
+    removeTurn: (request, id, returnFocus) =>
+      withPlan(planRewrite({ ...request, kind: 'remove' }), planned => {
+        const { sessionId } = request
+        const { seq, files, lostSummary } = planned
+        const target = { kind: 'remove', id, seq } as const
+        if (disturbs(planned) || lostSummary || files.files.length + files.gaps.length > 0)
+          return openRewrite(sessionId, target, returnFocus)
+        const message = { id: draftKeyOf(target), seq, attachments: [] }
+        return send({ sessionId, message, draft: drafts.blank(sessionId, message.id), shown: [] }, target)
+      }),
+
     editTurn: (request, returnFocus) =>
-      withPlan(request, ({ id }) => bringUp({ sessionId: request.sessionId, messageId: id, returnFocus })),
+      withPlan(plan(request), ({ id }) => bringUp({ sessionId: request.sessionId, messageId: id, returnFocus })),
 
     retry: (request, model) =>
-      withPlan(request, message => {
+      withPlan(plan(request), message => {
         const { sessionId } = request
-        const { id, work, status, attachments, leftBehind, tokensResent, ranTools } = message
-        const costs = leftBehind.length > 0 || tokensResent !== undefined
-        const needsALook = (work.length > 0 && stopsWork(status)) || dropsAny(status, attachments) || costs || ranTools
+        const { id, status, attachments, tokensResent, ranTools } = message
+        const needsALook = disturbs(message) || dropsAny(status, attachments) || tokensResent !== undefined || ranTools
         const blank = drafts.blank(sessionId, id)
         if (!needsALook || sending.in(sessionId))
           return send({ sessionId, message, draft: { ...blank, changes: { model } }, shown: [] })

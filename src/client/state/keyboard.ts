@@ -43,7 +43,7 @@ export function createKeyActions(needs: Needs): KeyActions {
       if (!tree || sending.in(sessionId) || editing.editor()) return false
       const candidates = [
         navigation.wanted()?.messageId,
-        focusedMessage,
+        focusedMessage && tree.versionIn(sessionId, focusedMessage)?.id,
         ...[...tree.heldBy(sessionId)].map(({ id }) => id),
       ]
       const from = candidates.find(id => id && tree.versionsOf(id).length > 1)

@@ -40,7 +40,7 @@ export type Event =
   | { type: 'shown'; session: string | undefined }
   | { type: 'archived'; session: string }
   | { type: 'chose'; from: string; to: string; choice?: Choice }
-  | { type: 'edited'; from: string; to: string }
+  | { type: 'edited'; from: string; to: string; choice?: Choice }
   | { type: 'headMoved'; from: string; to: string }
   // The outcomes of commands. Each names the move that it is about, and means nothing once that has been replaced.
   | { type: 'switched'; move: Move; result: Result<SwitchReply> }
@@ -120,7 +120,14 @@ export function reduce(place: Place, event: Event): Step {
       return begin(place, switching(from, to, choice))
     }
     case 'edited': {
-      const edit: Move = { reason: 'edit', phase: 'loading', from: event.from, to: event.to, notices: [] }
+      const edit: Move = {
+        reason: 'edit',
+        phase: 'loading',
+        from: event.from,
+        to: event.to,
+        choice: event.choice,
+        notices: [],
+      }
       if (hereIn(place) === edit.from && move?.phase !== 'opening') return begin(place, edit)
       return [place, { type: 'packComposer', session: edit.from }, ...arrival(edit)]
     }

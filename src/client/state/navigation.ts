@@ -27,7 +27,9 @@ export interface Navigation {
   focused(): void
   choose(from: string, choice: Choice): void
   /** Shows the version that an edit of this tab's made, unless the user has gone elsewhere. */
-  afterEdit(from: string, to: string): void
+  afterEdit(from: string, to: string, choice?: Choice): void
+  /** Makes that very session the head, and shows it. */
+  goTo(from: string, to: string): void
   /** Goes to the head now, without waiting for the host to archive `from`. */
   follow(from: string, to: string): void
 }
@@ -152,7 +154,8 @@ export function createNavigation({ page, ask, conversation, notices, packCompose
     wanted: () => place().next?.choice ?? move()?.choice,
     toFocus,
     focused: () => setToFocus(undefined),
-    afterEdit: (from, to) => dispatch({ type: 'edited', from, to }),
+    afterEdit: (from, to, choice) => dispatch({ type: 'edited', from, to, choice }),
+    goTo: (from, to) => dispatch({ type: 'chose', from, to }),
     follow: (from, to) => dispatch({ type: 'headMoved', from, to }),
 
     choose(from, choice) {

@@ -3,10 +3,11 @@
 import { batch, createEffect, createMemo, createSignal, onCleanup } from 'solid-js'
 import { failure, type Failure, type Result } from '../../core/failure.ts'
 import type { EditReply } from '../../core/replies.ts'
+import { versionIdOf } from '../../core/versions/version.ts'
 import type { Page } from '../dsh/port.ts'
-import { briefly, type Ask } from './ask.ts'
+import { briefly, type Ask, type Patience } from './ask.ts'
 import type { Conversation } from './conversation.ts'
-import { requestFor, type Edit } from './edit-request.ts'
+import { commonRequest, requestFor, type Edit } from './edit-request.ts'
 import type { Navigation } from './navigation.ts'
 import type { Settings } from './settings.ts'
 
@@ -52,8 +53,10 @@ export function createSending({ page, ask, settings, conversation, navigation }:
   createEffect(() => blocksComposer() && onCleanup(page.blockComposer()))
 
   async function post(edit: Edit, isWaiting: () => boolean): Promise<Result<EditReply>> {
+    const patience: Patience = misses => isWaiting() && briefly(misses)
+    if (edit.rewrite) return ask('rewrite', { ...commonRequest(edit), kind: edit.rewrite }, patience)
     const request = await requestFor(edit, settings.status())
-    return request.ok ? ask('edit', request.value, misses => isWaiting() && briefly(misses)) : request
+    return request.ok ? ask('edit', request.value, patience) : request
   }
 
   return {
@@ -69,7 +72,7 @@ export function createSending({ page, ask, settings, conversation, navigation }:
       set(sessionId, send)
 
       // The message's row shows the progress, and the way out. Without that row, nobody could stop a long wait.
-      const hasRow = page.loadMessage(sessionId, message.id)
+      const hasRow = edit.rewrite ? Promise.resolve(true) : page.loadMessage(sessionId, message.id)
       const timer = setTimeout(() => {
         set(sessionId, { ...send, phase: 'slow' })
         page.watch(hasRow.then(has => has || send.stopWaiting()))
@@ -78,8 +81,14 @@ export function createSending({ page, ask, settings, conversation, navigation }:
 
       // The answer may be lost although this tab has heard of the version.
       const made = result.ok ? result.value.sessionId : isUncertain(result) && conversation.madeBy(draft.id)?.session
+      // Where later turns stay, the end of the chat is not where the change is.
+      const staysAt = result.ok && edit.rewrite && edit.rewrite !== 'redo' ? result.value : undefined
+      const choice = staysAt && {
+        messageId: versionIdOf(staysAt.messageId, staysAt.sessionId),
+        focus: 'previous' as const,
+      }
       batch(() => {
-        if (made) navigation.afterEdit(sessionId, made)
+        if (made) navigation.afterEdit(sessionId, made, choice)
         set(sessionId, made ? { ...send, phase: 'made' } : undefined)
       })
       release()

@@ -7,7 +7,8 @@ import { fold, hasAll, wordsOf } from '../../core/search.ts'
 import type { Snippet } from '../../core/snippet.ts'
 import { outlineOf, type OutlineRow } from '../../core/versions/outline.ts'
 import type { MessageVersion } from '../../core/versions/tree.ts'
-import { hiddenIn, type Label } from '../../core/versions/version.ts'
+import { hiddenIn, isRewrite, type Label } from '../../core/versions/version.ts'
+import { t } from '../text/index.ts'
 import { createCatchingUp } from './catching-up.ts'
 import { createChangedFiles, type FilesOf } from './changed-files.ts'
 import type { State } from './index.ts'
@@ -25,7 +26,7 @@ export interface VersionList {
   problem: Accessor<Failure | undefined>
   labelOf(version: MessageVersion): Label
   detailsOf(version: MessageVersion): VersionDetails | undefined
-  /** What the search found in it, or else what its edit changed, or else its start. */
+  /** What the search found in it, or else what its edit or rewrite changed, or else its start. */
   snippetOf(version: MessageVersion): Snippet
   filesOf: FilesOf
   isWorking(session: string): boolean
@@ -77,7 +78,7 @@ export function createVersionList(needs: VersionListNeeds, sessionId: string): V
     const [ids, words] = [new Set(value.ids), wordsOf(question.query)]
     // The host has no copy of a prompt whose log it cannot read.
     const isKnownBy = (version: MessageVersion): boolean =>
-      hasAll(fold(`${labelOf(version).name ?? ''} ${version.excerpt}`), words)
+      hasAll(fold(`${labelOf(version).name ?? ''} ${version.excerpt} ${version.detail ?? ''}`), words)
     return all().filter(({ version }) => ids.has(version.id) || isKnownBy(version))
   })
 
@@ -126,7 +127,8 @@ export function createVersionList(needs: VersionListNeeds, sessionId: string): V
     snippetOf(version) {
       const candidates = [searched.latest()?.value.snippets[version.id], detailsOf(version)?.changes]
       const marked = candidates.find(snippet => snippet?.some(({ kind }) => kind !== 'same'))
-      return marked ?? [{ kind: 'same', text: version.excerpt }]
+      const { kind, detail, excerpt } = version
+      return marked ?? [{ kind: 'same', text: isRewrite(kind) ? t(`kind-${kind}`, detail) : excerpt }]
     },
 
     async export(as) {

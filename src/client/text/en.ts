@@ -1,10 +1,12 @@
 import { FAILURE_MESSAGES } from '../../core/failure.ts'
 import { filesEn } from './files.ts'
+import { rewriteEn } from './rewrite.ts'
 
 /** `{}` stands for a value. */
 export const en = {
   ...FAILURE_MESSAGES,
   ...filesEn,
+  ...rewriteEn,
 
   edit: 'Edit message',
   hasDraft: 'Edit message: you have an unsent draft',

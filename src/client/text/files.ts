@@ -27,7 +27,7 @@ export const filesEn = {
   'file-deleted': 'Deleted',
   changesIn: 'Changes in {}',
   duringCommand: 'During a command',
-  'verdict-conflict': 'Something else changed it too, such as a hand edit. Ticking it overwrites that.',
+  'verdict-conflict': 'Something else changed it too, such as a hand edit or a later turn. Ticking it overwrites that.',
   'verdict-unclear': 'This may not be the agent’s work.',
   'verdict-last-copy':
     'A command deleted something that does not come back by itself, and this may be what is left of it.',
@@ -104,7 +104,7 @@ export const filesZh: typeof filesEn = {
   'file-deleted': '删除',
   changesIn: '{} 的改动',
   duringCommand: '命令运行期间',
-  'verdict-conflict': '它还有别的改动，例如手动编辑。勾选会覆盖这些改动。',
+  'verdict-conflict': '它还有别的改动，例如手动编辑或之后的轮次。勾选会覆盖这些改动。',
   'verdict-unclear': '这可能不是智能体做的改动。',
   'verdict-last-copy': '有命令删除了不会自动还原的内容，这个文件可能是它仅剩的副本。',
   cannotRestore: '无法还原：{}。',

@@ -1,8 +1,10 @@
 import type { en } from './en.ts'
 import { filesZh } from './files.ts'
+import { rewriteZh } from './rewrite.ts'
 
 export const zh: typeof en = {
   ...filesZh,
+  ...rewriteZh,
   'bad-request': '请求无效：{}',
   'editing-off': '编辑已关闭：{}',
   'session-not-found': '该会话已不存在。',
@@ -10,6 +12,14 @@ export const zh: typeof en = {
   'workspace-missing': '此对话的文件夹已不存在：{}',
   'message-not-found': '这里没有你发送的消息。',
   'version-not-found': '该会话没有这个版本。',
+  'reply-not-found': '这里没有带文字的回复。',
+  'turn-not-found': '这里没有对话轮次。',
+  'step-not-found': '这里没有步骤。',
+  'no-prompt': '每个版本至少需要一条你发送的消息，而这个版本将没有。',
+  'goal-round': '目标的轮次不能移除，因为 DSH 会核对它们的编号。',
+  'unknown-event': '此后的历史中有一条记录（{}），改写可能会破坏它。',
+  'turn-running': '智能体仍在工作。请等待它结束或先停止它，以便完整保留这一轮。',
+  'cannot-rewrite': '此 DSH 无法接受改写后的历史。',
   subagent: '子智能体会话中的消息不能编辑。',
   'not-editable': '配置项 {} 不允许此编辑。',
   empty: '请输入内容或添加附件。',

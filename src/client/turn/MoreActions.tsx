@@ -1,5 +1,5 @@
 // The menu at the end of a turn.
-import { createResource, For, type JSX } from 'solid-js'
+import { createResource, For, Show, type JSX } from 'solid-js'
 import type { MessageRequest } from '../../core/endpoints.ts'
 import type { ModelOption } from '../../core/replies.ts'
 import type { ShownTurn } from '../dsh/port.ts'
@@ -12,11 +12,39 @@ export interface TurnProps extends Pick<State, 'editing' | 'sending'> {
   turn: ShownTurn
 }
 
-export function MoreActions(props: TurnProps & { prompt: MessageRequest }): JSX.Element {
+/** What tells a turn from the others on screen. */
+export const idOf = ({ replyId, prompt }: ShownTurn): string => replyId ?? JSON.stringify(prompt)
+
+/** `prompt` is absent where the turn cannot be retried. */
+export function MoreActions(props: TurnProps & { prompt: MessageRequest | undefined }): JSX.Element {
+  const { turn, editing, sending } = props
+  const { sessionId, replyId } = turn
+  const request = replyId ? { sessionId, replyId } : turn.prompt
+  const rewrites = (): boolean => editing.allowsRewrite(sessionId, 'remove')
+  let button: HTMLElement | undefined
+  const returnFocus = (): void => button?.focus()
+
   return (
-    <Menu icon="more" label={t('moreActions')} disabled={props.sending.in(props.turn.sessionId) !== undefined}>
-      <RetryWith editing={props.editing} prompt={props.prompt} />
-    </Menu>
+    <Show when={props.prompt ?? (rewrites() && request)}>
+      <Menu
+        ref={element => (button = element)}
+        icon="more"
+        label={t('moreActions')}
+        disabled={sending.in(sessionId) !== undefined}
+      >
+        <Show when={props.prompt}>{prompt => <RetryWith editing={editing} prompt={prompt()} />}</Show>
+        <Show keyed when={rewrites() && replyId}>
+          {id => (
+            <MenuItem label={t('correctReply')} onSelect={() => editing.correctReply(sessionId, id, returnFocus)} />
+          )}
+        </Show>
+        <Show keyed when={rewrites() && request}>
+          {named => (
+            <MenuItem label={t('removeTurn')} onSelect={() => editing.removeTurn(named, idOf(turn), returnFocus)} />
+          )}
+        </Show>
+      </Menu>
+    </Show>
   )
 }
 

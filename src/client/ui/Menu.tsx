@@ -8,6 +8,7 @@ interface MenuProps extends ParentProps {
   /** Drawn in place of the label. */
   icon?: IconName
   disabled?: boolean
+  ref?: (button: HTMLElement) => void
 }
 
 const Choose = createContext<(action: (() => void) | undefined) => void>()
@@ -23,6 +24,7 @@ export function Menu(props: MenuProps): JSX.Element {
   return (
     <DropdownMenu modal={false} gutter={4} placement="bottom-start" overflowPadding={12} fitViewport>
       <DropdownMenu.Trigger
+        ref={props.ref}
         class={props.icon ? 'ce-action' : 'ce-button'}
         aria-label={props.label}
         data-tip={props.label}

@@ -1,5 +1,5 @@
 import { createEffect, Show, type JSX } from 'solid-js'
-import type { MessageVersion } from '../../core/versions/tree.ts'
+import type { MessageVersion, VersionTree } from '../../core/versions/tree.ts'
 import type { MessageRow } from '../dsh/port.ts'
 import type { State } from '../state/index.ts'
 import type { Choice } from '../state/moves.ts'
@@ -13,28 +13,29 @@ interface ArrowsProps extends Pick<State, 'conversation' | 'navigation' | 'sendi
 }
 
 export function Arrows(props: ArrowsProps): JSX.Element {
-  const versions = (): MessageVersion[] =>
-    props.conversation.treeOf(props.row.sessionId)?.versionsOf(props.row.message().id) ?? []
+  const tree = (): VersionTree | undefined => props.conversation.treeOf(props.row.sessionId)
+  const own = (): string => tree()?.versionIn(props.row.sessionId, props.row.message().id)?.id ?? ''
+  const versions = (): MessageVersion[] => tree()?.versionsOf(own()) ?? []
   return (
     <Show when={versions().length > 1}>
-      <Picker {...props} versions={versions()} />
+      <Picker {...props} own={own()} versions={versions()} />
     </Show>
   )
 }
 
-function Picker(props: ArrowsProps & { versions: MessageVersion[] }): JSX.Element {
+function Picker(props: ArrowsProps & { own: string; versions: MessageVersion[] }): JSX.Element {
   const { row, navigation, notices, sending } = props
   const buttons: Partial<Record<Direction, HTMLButtonElement>> = {}
   const indexOf = (id: string | undefined): number => props.versions.findIndex(version => version.id === id)
   /** Counts from the version that was last asked for, so that each of several fast clicks is a step. */
   const index = (): number => {
     const wanted = indexOf(navigation.wanted()?.messageId)
-    return wanted < 0 ? indexOf(row.message().id) : wanted
+    return wanted < 0 ? indexOf(props.own) : wanted
   }
   const neighbour = (direction: Direction): MessageVersion | undefined =>
     sending.in(row.sessionId) ? undefined : props.versions[index() + (direction === 'next' ? 1 : -1)]
   /** Of the message beside it, also while another is on its way. */
-  const position = (): string => `${indexOf(row.message().id) + 1}/${props.versions.length}`
+  const position = (): string => `${indexOf(props.own) + 1}/${props.versions.length}`
 
   function step(focus: Direction): void {
     const messageId = neighbour(focus)?.id
@@ -44,7 +45,7 @@ function Picker(props: ArrowsProps & { versions: MessageVersion[] }): JSX.Elemen
 
   createEffect(() => {
     const choice = navigation.toFocus()
-    if (choice?.messageId !== row.message().id) return
+    if (choice?.messageId !== props.own) return
     // After DSH has scrolled the new transcript to its end, and before that is painted.
     queueMicrotask(() => {
       const button = buttons[choice.focus]

@@ -2,6 +2,7 @@
 import { createMemo, Show, type JSX } from 'solid-js'
 import type { Exchange } from '../../core/replies.ts'
 import type { OutlineRow } from '../../core/versions/outline.ts'
+import { isRewrite } from '../../core/versions/version.ts'
 import { wordDiff } from '../../core/versions/word-diff.ts'
 import { renderMarkdown } from '../dsh/markdown.ts'
 import { createChangedFiles } from '../state/changed-files.ts'
@@ -67,14 +68,20 @@ export function Comparison(props: ComparisonProps): JSX.Element {
 function Side(props: ComparisonProps & { row: OutlineRow; exchange: Exchange }): JSX.Element {
   const { list } = props
   const reply = createMemo(() => props.exchange.reply)
-  const [sessionId, messageId] = [props.row.session, props.row.version.id]
+  const [sessionId, messageId] = [props.row.session, props.row.version.answers]
   const progress = createMemo(() => `${props.exchange.toolCalls} ${props.exchange.outcome}`)
   const filesOf = createChangedFiles(props.ask, sessionId, progress)
 
   function origin(): string {
-    const [{ position, model, time }, { attachments }] = [props.row.version, props.exchange]
+    const [{ position, model, time, kind, detail }, { attachments }] = [props.row.version, props.exchange]
     const attached = attachments.length && t('attached', attachments.join(', '))
-    return inOneLine(t('messageNumber', position + 1), model, formatDate(time), attached)
+    return inOneLine(
+      isRewrite(kind) && t(`kind-${kind}`, detail),
+      t('messageNumber', position + 1),
+      model,
+      formatDate(time),
+      attached,
+    )
   }
 
   function cost(): string {

@@ -39,12 +39,12 @@ export function TreeRow(props: TreeRowProps): JSX.Element {
   onCleanup(() => item?.contains(document.activeElement) && props.onFocusLost())
 
   function facts(): string {
-    const { id, position, model, time } = version()
+    const { answers, position, model, time } = version()
     const { changes } = list.detailsOf(version()) ?? {}
     return inOneLine(
       changes?.length === 0 && t('sameText'),
       model,
-      filesText(list.filesOf(id)),
+      filesText(list.filesOf(answers)),
       t('messageNumber', position + 1),
       formatDate(time),
     )

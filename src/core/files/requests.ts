@@ -9,9 +9,10 @@ export const shownFiles: Shape<ShownFile[]> = listOf(object({ path: filePath, to
 
 const POINTS: Shape<FilePoint>[] = [
   object({ kind: oneOf(['before']), messageIds: listOf(id) }, { callId: id }),
-  object({ kind: oneOf(['after']), messageIds: listOf(id) }),
+  object({ kind: oneOf(['after']), messageIds: listOf(id) }, { withRestores: listOf(id) }),
   object({ kind: oneOf(['version']), sessionId: id }),
   object({ kind: oneOf(['turn']), messageId: id }),
+  object({ kind: oneOf(['calls']), messageIds: listOf(id), callIds: listOf(id) }, { until: id }),
   object({ kind: oneOf(['undo']), restoreId: id }),
 ]
 

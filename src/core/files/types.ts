@@ -5,12 +5,14 @@ import type { Uncopied } from './state.ts'
 export type FilePoint =
   /** Before the first of the messages that an edit replaces, or before a tool call that followed it. */
   | { kind: 'before'; messageIds: string[]; callId?: string }
-  /** As the last of the messages in a history left them. With none, as the conversation found them. */
-  | { kind: 'after'; messageIds: string[] }
+  /** As the last of the messages in a history left them. With none, as the conversation found them. The restores named count as part of that history. */
+  | { kind: 'after'; messageIds: string[]; withRestores?: string[] }
   /** As a version last left them. */
   | { kind: 'version'; sessionId: string }
   /** Without the changes made in answer to one message. */
   | { kind: 'turn'; messageId: string }
+  /** Without the changes of these tool calls, which followed those messages, and of their sub-agents up to the call `until`. */
+  | { kind: 'calls'; messageIds: string[]; callIds: string[]; until?: string }
   /** Without the changes of one restore. */
   | { kind: 'undo'; restoreId: string }
 

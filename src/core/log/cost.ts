@@ -1,5 +1,6 @@
 // What an edit replaces, and what it costs to send.
 import { lastOf, modelHistory, skim, type Block, type Log } from './log.ts'
+import { countCompactions } from './rewrite/dependents.ts'
 
 /** The rule of DSH's own context meter, so that the two figures agree. */
 const CHARACTERS_PER_TOKEN = 4
@@ -10,17 +11,20 @@ function sizeOf(block: Block): number {
   return (block.type === 'text' ? block.text : JSON.stringify(block)).length
 }
 
-function tokensBefore(log: Log, end: number): number {
+function tokensOf(log: Log): number {
   const header = JSON.stringify(lastOf(log, 'request/header')?.data.header ?? '')
-  const blocks = modelHistory(skim(log, 0, end)).flatMap(message => message.content)
+  const blocks = modelHistory(skim(log)).flatMap(message => message.content)
   return Math.round(blocks.reduce((sum, block) => sum + sizeOf(block), header.length) / CHARACTERS_PER_TOKEN)
 }
 
+/** Estimates of the request's size in a version that keeps only these events, and now. Only if it loses a compaction. */
+export const lostSummaryOf = (log: Log, kept: Log): { tokens: number; tokensNow: number } | undefined =>
+  countCompactions(kept) < countCompactions(log) ? { tokens: tokensOf(kept), tokensNow: tokensOf(log) } : undefined
+
 /** An estimate of the request's size, if a cut undoes a compaction and so makes it much larger than it is now. */
 export function tokensResent(log: Log, length: number): number | undefined {
-  if (!skim(log, length).some(event => typeof event.surfaceOp === 'object')) return undefined
-  const [tokens, tokensNow] = [tokensBefore(log, length), tokensBefore(log, Infinity)]
-  return tokens >= tokensNow * NOTABLE_GROWTH ? tokens : undefined
+  const lost = lostSummaryOf(log, skim(log, 0, length))
+  return lost && lost.tokens >= lost.tokensNow * NOTABLE_GROWTH ? lost.tokens : undefined
 }
 
 /** The turn of the message at `seq`, and each later one that reached a step. */

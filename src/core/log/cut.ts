@@ -2,20 +2,25 @@
 import { asSent, isTyped, lastOf, typedMessages, type Log, type Message } from './log.ts'
 import type { MessageClass } from '../policy.ts'
 
-export interface Cut {
+/** Where a branch's history ends. */
+export interface Boundary {
+  /** How many events the branch keeps. */
+  length: number
+  time: number
+  /** The turn and the step that it leaves open. */
+  openTurn?: number
+  openStep?: number
+  /** Messages that ran just before it in the same step. The cut drops them, but they are history. */
+  putBack: Message[]
+}
+
+export interface Cut extends Boundary {
   /** The message to replace, as it was typed. */
   message: Message
   seq: number
-  time: number
-  /** How many typed messages come before it. The same in every session that holds it. */
+  /** How many typed messages come before it. */
   position: number
   messageClass: MessageClass
-  /** How many events the branch keeps. */
-  length: number
-  /** The turn that the cut leaves open, for a steering message. */
-  openTurn?: number
-  /** Messages that ran just before it in the same step. The cut drops them, but they are history. */
-  putBack: Message[]
 }
 
 export function findCut(log: Log, seq: number): Cut | undefined {

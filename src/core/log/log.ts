@@ -1,4 +1,5 @@
 // The part of a DSH session log that the plugin reads. Events of other types occur, and are passed over.
+import { continuesTurn } from './rewrite/marks.ts'
 
 export interface AttachmentRef {
   attachmentId: string
@@ -12,7 +13,11 @@ export interface Attachment {
   attachment: AttachmentRef
 }
 
-export type Block = Attachment | { type: 'text'; text: string } | { type: 'tool-result'; content: Block[] }
+export type Block =
+  | Attachment
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  | { type: 'tool-result'; content: Block[] }
 
 export interface Message {
   id: string
@@ -27,6 +32,11 @@ export interface Message {
     /** The plugin, or the sub-agent, that it comes from. */
     plugin?: string
     senderSessionId?: string
+    /** What kind of context it is, and for a notice, the line that the chat shows of it. */
+    form?: string
+    summary?: string
+    /** What the provider needs to take a reply back as its own. */
+    replayState?: unknown
   }
 }
 
@@ -78,20 +88,25 @@ interface EventData {
   }
   'approval/policy': { policy: string }
   'assistant/chunk': { turn: number; step: number; chunk: Chunk }
-  'assistant/message': { message: Message; usage?: Usage }
+  /** DSH 0.2 keeps the reply's chunks in `stream`. */
+  'assistant/message': { message: Message; usage?: Usage; interrupted?: true; stream?: unknown[] }
   'command/done': { commandId: string; kind: string; text?: string; sourceEventSeq?: number }
   'command/run': { commandId: string; name: string }
+  'compaction/end': { compactionId: string }
   'compaction/prune': Shadowing
-  'compaction/summary': Shadowing
-  'developer/message': { message: Message }
+  'compaction/start': { compactionId: string }
+  'compaction/summary': Shadowing & { compactionId: string; sourceCommandId?: string }
+  'developer/message': { message: Message; headerSeq?: number }
   /** With no goal, it was cleared. */
   'goal/change': { goal?: { id: string; objective: string; phase: string } }
+  'image/offload': { targets: { seq: number }[] }
   'permission/preset': { preset: string }
   'plan/mode': { active: boolean }
-  'request/header': { header: { config: ModelChoice } }
+  'request/header': { header: { config: ModelChoice; adapterDefaults?: object } }
   'sandbox/mode': { mode: string }
   'schedule/change':
     { operation: 'create'; schedule: { id: string; kind: string } } | { operation: 'delete' | 'dispatch'; id: string }
+  'session-log-deepseek/delivery-accepted': { throughSeq: number }
   'session/title': { title: string; messageSeqs: number[]; source?: { kind: string } }
   'session/title-llm-request': { messageSeqs: number[] }
   'step/end': object
@@ -163,6 +178,8 @@ export function setAfter<Type extends EventType>(log: Log, type: Type, length: n
 export const isTyped = (event: LogEvent): event is LogEvent<'user/message'> =>
   event.type === 'user/message' && event.data.source.kind === 'user' && typeof event.surfaceOp !== 'object'
 
+export const goesOn = (event: LogEvent): boolean => event.type === 'user/message' && continuesTurn(event.data.source)
+
 export const typedMessages = (log: Log, end?: number): Message[] =>
   skim(log, 0, end)
     .filter(isTyped)
@@ -232,8 +249,7 @@ export function promptOfReply(log: Log, replyId: string): LogEvent<'user/message
 function promptOfTurn(log: Log, end: number): LogEvent<'user/message'> | undefined {
   const start = lastOf(log, 'turn/start', end)?.seq ?? end
   const turn = skim(log, start, end)
-  // DSH 0.2 can continue a failed turn, in a new one.
-  const continues = turn.some(event => event.type === 'user/message' && event.data.source.kind === 'retry')
+  const continues = turn.some(goesOn)
   return turn.find(isTyped) ?? (continues ? promptOfTurn(log, start) : undefined)
 }
 

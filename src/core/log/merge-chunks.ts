@@ -1,6 +1,7 @@
 // DSH 0.1 logs every streamed token, and copies, checks and freezes each event of a seed while the host waits.
 // Joining each run of deltas into one event drops most of a log, and changes nothing that a model or a reader sees.
-import type { Log, LogEvent, SeqRange } from './log.ts'
+import type { Log, LogEvent } from './log.ts'
+import { renumber } from './renumber.ts'
 
 type ChunkEvent = LogEvent<'assistant/chunk'>
 
@@ -44,30 +45,4 @@ function continues({ data: run }: ChunkEvent, next: LogEvent | undefined): next 
     chunk.id === run.chunk.id &&
     chunk.name === run.chunk.name
   )
-}
-
-function renumber(event: LogEvent, newSeq: (seq: number) => number): LogEvent {
-  const list = (seqs: number[]): number[] => [...new Set(seqs.map(newSeq))]
-  const range = (old: SeqRange): SeqRange => ({ ...old, start: newSeq(old.start), end: newSeq(old.end) })
-  const copy = { ...event, seq: newSeq(event.seq) }
-  if (event.sourceEventSeqs) copy.sourceEventSeqs = list(event.sourceEventSeqs)
-  if (typeof event.surfaceOp === 'object') copy.surfaceOp = range(event.surfaceOp)
-  switch (copy.type) {
-    case 'session/title':
-    case 'session/title-llm-request':
-      copy.data = { ...copy.data, messageSeqs: list(copy.data.messageSeqs) }
-      break
-    case 'compaction/summary':
-    case 'compaction/prune':
-      copy.data = {
-        ...copy.data,
-        shadowedRange: range(copy.data.shadowedRange),
-        shadowedSeqs: list(copy.data.shadowedSeqs),
-      }
-      break
-    case 'command/done':
-      if (copy.data.sourceEventSeq !== undefined)
-        copy.data = { ...copy.data, sourceEventSeq: newSeq(copy.data.sourceEventSeq) }
-  }
-  return copy
 }

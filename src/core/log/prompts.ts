@@ -1,6 +1,16 @@
 // A log as the messages that the user typed, each with what came of it.
 import { isAttachment, textOf } from './content.ts'
-import { countToolCalls, isTyped, repliesIn, restOfTurn, skim, type Block, type Log, type LogEvent } from './log.ts'
+import {
+  countToolCalls,
+  goesOn,
+  isTyped,
+  repliesIn,
+  restOfTurn,
+  skim,
+  type Block,
+  type Log,
+  type LogEvent,
+} from './log.ts'
 
 /** `cut-off`: the reply reached the model's limit. `ended`: for a reason that only a newer DSH knows. */
 export type Outcome = 'running' | 'completed' | 'stopped' | 'failed' | 'cut-off' | 'ended'
@@ -56,6 +66,10 @@ export function promptsIn(log: Log, isRunning: boolean): Prompt[] {
       continue
     }
     prompts.at(-1)?.events.push(event)
+    if (goesOn(event)) {
+      inTurn = prompts.slice(-1)
+      for (const prompt of inTurn) prompt.outcome = outcomeAt(undefined, isRunning)
+    }
     if (event.type === 'request/header') {
       model = event.data.header.config.model
       for (const prompt of unanswered) prompt.model = model

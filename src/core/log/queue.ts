@@ -33,7 +33,7 @@ export interface Sending {
   seq: number
   /** The typed messages in the transcript by then. */
   earlier: Message[]
-  /** Those that were put back to run before it, and then the message itself. */
+  /** Those that were put back to run before it, and then the message itself if it was typed. */
   messages: Message[]
 }
 
@@ -45,7 +45,9 @@ export function findSending(log: Log, messageId: string, position: number): Send
   if (!sent) return undefined
   const earlier = typedMessages(log, sent.seq)
   const queued = everQueued(skim(log, 0, sent.seq + 1)).filter(({ source }) => source.kind === 'user')
-  return { seq: sent.seq, earlier, messages: queued.slice(-1 - Math.max(0, position - earlier.length)) }
+  // A redo with no guidance is sent only a notice.
+  const count = Math.max(0, position - earlier.length) + Number(queued.at(-1)?.id === messageId)
+  return { seq: sent.seq, earlier, messages: queued.slice(queued.length - count) }
 }
 
 export function hasSchedule(events: Log): boolean {

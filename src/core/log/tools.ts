@@ -1,5 +1,5 @@
 // The tool calls of a log, each with its result.
-import { skim, type Block, type Log } from './log.ts'
+import { skim, type Block, type Log, type LogEvent } from './log.ts'
 
 export interface ToolUse {
   /** Of the result. */
@@ -35,6 +35,7 @@ export function toolUses(log: Log): ToolUse[] {
   })
 }
 
+export const callsIn = (events: Log): LogEvent<'tool/call'>[] => events.filter(event => event.type === 'tool/call')
+
 /** The names of the tools that were called, with a result or not. */
-export const toolsCalled = (events: Log): string[] =>
-  events.flatMap(event => (event.type === 'tool/call' ? event.data.name : []))
+export const toolsCalled = (events: Log): string[] => callsIn(events).map(({ data }) => data.name)

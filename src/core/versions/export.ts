@@ -12,6 +12,8 @@ export interface ExportedMessage extends Label {
   prompt: string
   attachments: string[]
   reply: string
+  /** The user has corrected the reply. */
+  corrected?: true
   toolCalls: number
   outcome: Outcome
 }
@@ -60,12 +62,18 @@ const quoted = (reply: string): string =>
 const list = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ')
 
 function messageBlocks(message: ExportedMessage, number: number, heading: string): string[] {
-  const { name, hidden, prompt, attachments, model, toolCalls, outcome, reply } = message
+  const { name, hidden, prompt, attachments, model, toolCalls, outcome, reply, corrected } = message
   return [
     `${heading} ${list(`Message ${number}`, name && plain(name), hidden && 'hidden')}`,
     prompt && verbatim(prompt),
     attachments.length > 0 ? `Attached: ${plain(attachments.join(', '))}` : '',
-    list('**Reply**', plain(model), toolCalls > 0 && `tool calls: ${toolCalls}`, OUTCOME_NOTES[outcome]),
+    list(
+      '**Reply**',
+      plain(model),
+      toolCalls > 0 && `tool calls: ${toolCalls}`,
+      OUTCOME_NOTES[outcome],
+      corrected && 'corrected by the user',
+    ),
     reply && quoted(reply),
   ]
 }

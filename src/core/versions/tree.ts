@@ -1,8 +1,13 @@
 // The versions of a conversation's messages as a tree. Each session is the path from the top to one of its leaves.
-import type { MessageFacts, Version } from './version.ts'
+import { messageIdOf, type MessageFacts, type Version } from './version.ts'
 
 export interface MessageVersion extends MessageFacts {
   position: number
+  /** How it was made, and what sets a rewrite apart. An original has neither. */
+  kind?: Version['kind']
+  detail?: string
+  /** The id of the message that its own work answers. For a redo, that comes after the one that has the arrows. */
+  answers: string
   /** Its place in the order in which the conversation's versions were made. */
   order: number
   fork: Fork
@@ -26,6 +31,8 @@ export class VersionTree {
   readonly #forkAfter = new Map<MessageVersion | undefined, Fork>()
   /** By session. */
   readonly #leaves = new Map<string, MessageVersion>()
+  /** By session and message id, since every row of a chat asks. */
+  readonly #held = new Map<string, Map<string, MessageVersion>>()
   readonly #destinations = new Map<MessageVersion, string>()
   readonly #hidden: ReadonlySet<string>
 
@@ -34,7 +41,11 @@ export class VersionTree {
     this.#hidden = new Set(hidden)
     for (const version of versions) {
       const { fork } = this.versions.get(version.replaced.id) ?? this.#addOriginal(version)
-      this.#leaves.set(version.session, this.#add(version.message, version.position, fork))
+      const { message, kind, detail, sent } = version
+      this.#leaves.set(
+        version.session,
+        this.#add({ ...message, kind, detail }, version.position, fork, kind === 'redo' ? sent : undefined),
+      )
     }
 
     const lastPromptedFirst = [...this.#leaves.keys()]
@@ -63,7 +74,14 @@ export class VersionTree {
     for (let version = this.#leaves.get(session); version; version = version.fork.parent) yield version
   }
 
-  /** A message and those of its versions that can be opened and are not hidden. Empty if it was never edited. */
+  /** Which version of a message a session holds. Undefined if the message has no others after that history. */
+  versionIn(session: string, messageId: string): MessageVersion | undefined {
+    const held = this.#held.get(session) ?? new Map([...this.heldBy(session)].map(each => [messageIdOf(each.id), each]))
+    this.#held.set(session, held)
+    return held.get(messageId)
+  }
+
+  /** A version and those of its siblings that can be opened and are not hidden. Empty for an unknown id. */
   versionsOf(messageId: string): MessageVersion[] {
     const all = this.#openable(this.versions.get(messageId)?.fork)
     return all.filter(version => version.id === messageId || !this.isHidden(version))
@@ -92,8 +110,13 @@ export class VersionTree {
     return fork?.versions.filter(version => this.#destinations.has(version)) ?? []
   }
 
-  #add(facts: MessageFacts, position: number, fork: Fork): MessageVersion {
-    const version = { ...facts, position, order: this.versions.size, fork }
+  #add(
+    facts: Omit<MessageVersion, 'position' | 'order' | 'fork' | 'answers'>,
+    position: number,
+    fork: Fork,
+    answers: string = messageIdOf(facts.id),
+  ): MessageVersion {
+    const version = { ...facts, answers, position, order: this.versions.size, fork }
     fork.versions.push(version)
     this.versions.set(facts.id, version)
     return version

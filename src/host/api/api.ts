@@ -2,8 +2,11 @@
 import type { Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
 import type { Engine } from '../engine/engine.ts'
 import { planWithFiles } from '../operations/edit-plan.ts'
-import type { Edited } from '../operations/edit.ts'
+import { edit } from '../operations/edit.ts'
+import type { Made } from '../operations/make-version.ts'
 import { restoreFiles } from '../operations/restore.ts'
+import { planRewriteWithFiles } from '../operations/rewrite-plan.ts'
+import { rewrite } from '../operations/rewrite.ts'
 import { switchTo } from '../operations/switch.ts'
 import { statusOf, workingVersions, type Plugin } from '../plugin.ts'
 import { refuse } from '../refusal.ts'
@@ -22,12 +25,17 @@ export interface Api {
   engine: Engine
   /** Rejects with a refusal. `toResult` turns that into what a caller gets. */
   call<Name extends Method>(method: Name, request: unknown): Promise<ReplyOf<Name>>
-  edit(request: RequestOf<'edit'>): Promise<Edited>
+  edit(request: RequestOf<'edit'>): Promise<Made>
+  rewrite(request: RequestOf<'rewrite'>): Promise<Made>
 }
 
 export function createApi(plugin: Plugin, engine: Engine): Api {
   const { host, store, files } = plugin
-  const edit = editOnce(plugin, engine)
+  const once = editOnce(plugin, engine)
+  const make: Pick<Api, 'edit' | 'rewrite'> = {
+    edit: request => once(request, edit(plugin, request)),
+    rewrite: request => once(request, rewrite(plugin, request)),
+  }
 
   const handlers: Handlers = {
     status: () => statusOf(plugin),
@@ -44,7 +52,9 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     listHidden: () => store.catalog.hidden(),
     export: request => exportConversation(plugin, request),
     plan: request => planWithFiles(plugin, request),
-    edit: async request => (await edit(request)).reply,
+    edit: async request => (await make.edit(request)).reply,
+    planRewrite: request => planRewriteWithFiles(plugin, request),
+    rewrite: async request => (await make.rewrite(request)).reply,
     switch: request => engine.run(request.sessionId, switchTo(plugin, engine.rows, request)),
     arrived: ({ sessionId }) => engine.arrived(sessionId),
     files: ({ sessionId }) => versionFiles(plugin, sessionId),
@@ -79,5 +89,5 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     },
   }
 
-  return { plugin, engine, edit, call: async (method, request) => handlers[method](checked(method, request)) }
+  return { plugin, engine, ...make, call: async (method, request) => handlers[method](checked(method, request)) }
 }

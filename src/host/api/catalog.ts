@@ -40,7 +40,12 @@ export function createCatalogApi(plugin: Plugin, engine: Engine): CatalogApi {
   async function read(session: string): Promise<void> {
     const log = await host.readLog(session).catch(() => void unreadable.add(session))
     if (log || !unreadable.has(session))
-      catalog.copyPrompts(conversations.of(session), session, log ? promptsOf(plugin, log) : [])
+      catalog.copyPrompts(
+        conversations.of(session),
+        session,
+        conversations.versionOf(session),
+        log ? promptsOf(plugin, log) : [],
+      )
   }
 
   const catchUp = (conversation: string | undefined): Promise<number> =>

@@ -1,16 +1,24 @@
 // The types that the package publishes. They reach no library, since the package installs none.
-import type { EditOptions, ExportKind, MessageRequest } from '../../core/endpoints.ts'
+import type { EditOptions, ExportKind, MessageRequest, RewriteOptions } from '../../core/endpoints.ts'
 import type { Result } from '../../core/failure.ts'
 import type { FilePlan, Restored } from '../../core/files/types.ts'
 import type { ArchivedOriginal, Arrival, EditReply, ExportedFile } from '../../core/replies.ts'
-import type { Label } from '../../core/versions/version.ts'
+import type { Label, RewriteKind } from '../../core/versions/version.ts'
+
+type Request = MessageRequest & { requestId?: string }
+
+export type NewVersion = EditReply & Pick<Arrival, 'stillVisible'>
 
 /** No method rejects: a failure is a result with a `code`. */
 export interface ChatEdit {
   /** Edits a message and archives the original, as the editor does. Open tabs follow to the new version. */
-  edit(
-    request: MessageRequest & EditOptions & { requestId?: string },
-  ): Promise<Result<EditReply & Pick<Arrival, 'stillVisible'>>>
+  edit(request: Request & EditOptions): Promise<Result<NewVersion>>
+  /** Gives a reply another text. Later turns stay, and nothing runs. */
+  correctReply(request: Request & Omit<RewriteOptions, 'restoreFiles'> & { text: string }): Promise<Result<NewVersion>>
+  /** Takes out the turn that holds the named message. Later turns stay, and nothing runs. */
+  removeTurn(request: Request & Omit<RewriteOptions, 'text'>): Promise<Result<NewVersion>>
+  /** Runs a turn again from the step that holds the named reply or event. `text` is a word of guidance. */
+  redoFrom(request: Request & RewriteOptions): Promise<Result<NewVersion>>
   /** A message's text as it was typed. */
   getText(request: MessageRequest): Promise<Result<string>>
   /** The files that have changed since a message. An edit with `restoreFiles` puts back those that are `selected`. */
@@ -30,6 +38,10 @@ export interface ChatEdit {
 }
 
 export interface ListedVersion extends Label {
+  /** Only for a rewrite: which it is, and what sets it apart. */
+  kind?: RewriteKind
+  detail?: string
+  /** Unique in the conversation. Where a rewrite has put a message in it twice, more follows that message's id. */
   messageId: string
   /** The session to open for it. */
   sessionId: string

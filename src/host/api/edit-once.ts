@@ -1,7 +1,7 @@
 // A request can come twice, when its answer was lost. It edits once.
-import type { RequestOf } from '../../core/endpoints.ts'
-import type { Engine } from '../engine/engine.ts'
-import { edit, type Edited } from '../operations/edit.ts'
+import { messageIdOf } from '../../core/versions/version.ts'
+import type { Engine, Operation } from '../engine/engine.ts'
+import type { Made, VersionPlan, VersionRequest } from '../operations/make-version.ts'
 import { switchTo } from '../operations/switch.ts'
 import type { Plugin } from '../plugin.ts'
 import { refuse } from '../refusal.ts'
@@ -9,13 +9,15 @@ import { refuse } from '../refusal.ts'
 /** An edit that succeeded is on record for good. This many of the latest answers, refusals too, are also in memory. */
 const REMEMBERED_ANSWERS = 256
 
-export function editOnce(plugin: Plugin, engine: Engine): (request: RequestOf<'edit'>) => Promise<Edited> {
-  const { conversations, journal } = plugin.store
-  const answers = new Map<string, Promise<Edited>>()
+export type Once = (request: VersionRequest, operation: Operation<VersionPlan, Made>) => Promise<Made>
 
-  function onRecord(requestId: string): Edited | undefined {
+export function editOnce(plugin: Plugin, engine: Engine): Once {
+  const { conversations, journal } = plugin.store
+  const answers = new Map<string, Promise<Made>>()
+
+  function onRecord(requestId: string): Made | undefined {
     const version = conversations.versionOfRequest(requestId)
-    return version && { reply: { sessionId: version.session, messageId: version.message.id } }
+    return version && { reply: { sessionId: version.session, messageId: messageIdOf(version.message.id) } }
   }
 
   const isUnfinished = (requestId: string): boolean =>
@@ -24,8 +26,7 @@ export function editOnce(plugin: Plugin, engine: Engine): (request: RequestOf<'e
       .flatMap(operation => journal.stepsOf(operation))
       .some(step => step.kind === 'branch' && step.version.requestId === requestId)
 
-  async function answer(request: RequestOf<'edit'>): Promise<Edited> {
-    const { plan, commit } = edit(plugin, request)
+  const answer: Once = async (request, { plan, commit }) => {
     const { requestId } = request
     const planUnlessTried: typeof plan = () =>
       onRecord(requestId) || isUnfinished(requestId)
@@ -37,10 +38,10 @@ export function editOnce(plugin: Plugin, engine: Engine): (request: RequestOf<'e
       .catch(error => onRecord(requestId) ?? Promise.reject(error))
   }
 
-  return async request => {
+  return async (request, operation) => {
     const first = answers.get(request.requestId)
     const isRepeat = first !== undefined || onRecord(request.requestId) !== undefined
-    const latest = first ?? answer(request)
+    const latest = first ?? answer(request, operation)
     answers.set(request.requestId, latest)
     for (const oldest of answers.keys()) {
       if (answers.size <= REMEMBERED_ANSWERS) break

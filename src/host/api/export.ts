@@ -1,11 +1,14 @@
 // Gathers a conversation from its logs, for core/versions/export.ts to write.
 import type { RequestOf } from '../../core/endpoints.ts'
-import { countToolCalls } from '../../core/log/log.ts'
+import { countToolCalls, repliesIn } from '../../core/log/log.ts'
 import { replyText } from '../../core/log/prompts.ts'
+import { isCorrected } from '../../core/log/rewrite/marks.ts'
 import { titleOf } from '../../core/log/settings.ts'
 import type { ExportedFile } from '../../core/replies.ts'
 import { treeAsMarkdown, versionAsMarkdown } from '../../core/versions/export.ts'
 import type { ExportedMessage, ExportedTree, ExportedVersion } from '../../core/versions/export.ts'
+import { VersionTree } from '../../core/versions/tree.ts'
+import { messageIdOf } from '../../core/versions/version.ts'
 import type { SessionLog } from '../dsh/port.ts'
 import { readSession } from '../operations/target.ts'
 import type { Plugin } from '../plugin.ts'
@@ -21,19 +24,22 @@ export async function exportConversation(
   const conversation = store.conversations.of(sessionId)
   const made = store.conversations.versionsIn(conversation)
   const labels = store.catalog.labelsIn(conversation)
-  const replaces = new Map(made.map(({ message, replaced }) => [message.id, replaced.id]))
+  const replaces = new Map(made.map(({ message, replaced }) => [message.id, messageIdOf(replaced.id)]))
+  const versionTree = new VersionTree(made, () => undefined)
+  const versionIdIn = ({ id }: SessionLog, messageId: string): string => versionTree.versionIn(id, messageId)?.id ?? ''
 
   const messagesIn = (log: SessionLog, from: number): ExportedMessage[] =>
     promptsOf(plugin, log)
       .slice(from)
       .map(({ id, time, text, events, ...facts }) => ({
         id,
-        replaces: replaces.get(id),
-        ...labels[id],
+        replaces: replaces.get(versionIdIn(log, id)),
+        ...labels[versionIdIn(log, id)],
         time: new Date(time).toISOString(),
         prompt: text,
         ...facts,
         reply: replyText(events),
+        ...(repliesIn(events).some(reply => isCorrected(reply.id)) && { corrected: true }),
         toolCalls: countToolCalls(events),
       }))
 

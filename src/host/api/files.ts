@@ -1,6 +1,7 @@
 // Answers about a conversation's files. They change nothing, and take no lock.
 import type { FilePlan, FilePoint, FilesStatus, PastRestore, VersionFiles } from '../../core/files/types.ts'
-import { typedMessages } from '../../core/log/log.ts'
+import { skim } from '../../core/log/log.ts'
+import { markedIn } from '../../core/log/rewrite/turns.ts'
 import type { TurnFiles } from '../../core/replies.ts'
 import type { Plugin } from '../plugin.ts'
 
@@ -13,11 +14,14 @@ export const undoable = (restores: readonly PastRestore[]): PastRestore[] =>
   restores.filter(({ undoes, paths, state }) => paths.length > 0 && (!undoes || state === 'interrupted'))
 
 /** A version that has done nothing on record is as the last recorded turn of its history left it. */
-async function differences({ files, host }: Plugin, sessionId: string): Promise<FilePlan> {
+async function differences({ files, host, store }: Plugin, sessionId: string): Promise<FilePlan> {
   const own = await files.plan(sessionId, { kind: 'version', sessionId })
   if (!own.gaps.includes('not-recorded')) return own
   const events = (await host.readLog(sessionId))?.events ?? []
-  return files.plan(sessionId, { kind: 'after', messageIds: typedMessages(events).map(({ id }) => id) })
+  // Taking back a removed turn's changes comes after the history's last turn, and still belongs to it.
+  const removals = [...store.conversations.leadingTo(sessionId)].filter(({ kind }) => kind === 'remove')
+  const withRestores = removals.map(({ session }) => session)
+  return files.plan(sessionId, { kind: 'after', messageIds: markedIn(skim(events)), withRestores })
 }
 
 export async function versionFiles(plugin: Plugin, sessionId: string): Promise<VersionFiles> {

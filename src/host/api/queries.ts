@@ -2,7 +2,7 @@
 import type { ArchivedSession, Conversation } from '../../core/replies.ts'
 import { outlineOf } from '../../core/versions/outline.ts'
 import { VersionTree } from '../../core/versions/tree.ts'
-import { hiddenIn } from '../../core/versions/version.ts'
+import { hiddenIn, isRewrite } from '../../core/versions/version.ts'
 import type { Rows } from '../engine/rows.ts'
 import { statusOf, type Plugin } from '../plugin.ts'
 import type { ListedVersion } from './chat-edit.ts'
@@ -35,8 +35,10 @@ export async function listVersions(
   if (versions.length === 0) return []
   const promptedAt = await host.promptedAt(store.conversations.sessionsOf(conversation))
   const tree = new VersionTree(versions, session => promptedAt.get(session), hiddenIn(labels))
-  return outlineOf(tree, sessionId, withHidden).map(({ version: { id, excerpt, model, time }, session, ...place }) => ({
+  const rows = outlineOf(tree, sessionId, withHidden)
+  return rows.map(({ version: { id, kind, detail, excerpt, model, time }, session, ...place }) => ({
     messageId: id,
+    ...(isRewrite(kind) && { kind, detail }),
     sessionId: session,
     ...place,
     excerpt,

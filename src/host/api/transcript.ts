@@ -2,8 +2,9 @@
 import type { MessageRequest, RequestOf } from '../../core/endpoints.ts'
 import { answerTo, attachmentNames, promptsIn, type Prompt } from '../../core/log/prompts.ts'
 import type { Exchange, ListedMessage } from '../../core/replies.ts'
+import { versionIdOf } from '../../core/versions/version.ts'
 import type { SessionLog } from '../dsh/port.ts'
-import { findTarget, readSession } from '../operations/target.ts'
+import { findTarget, readSession, seqNamed } from '../operations/target.ts'
 import type { Plugin } from '../plugin.ts'
 
 const hasTurn = ({ host }: Plugin, sessionId: string): boolean =>
@@ -14,10 +15,14 @@ export const promptsOf = (plugin: Plugin, { id, events }: SessionLog): Prompt[] 
 
 export async function exchange(plugin: Plugin, request: MessageRequest): Promise<Exchange> {
   const { source, cut, message } = await findTarget(plugin.host, request)
+  const { sent, kind, message: own } = plugin.store.conversations.versionOf(source.id) ?? {}
+  // What sets a redo apart is in the turn that it began.
+  const redone = kind === 'redo' && sent && own?.id === versionIdOf(message.id, source.id)
+  const from = redone ? Math.max(cut.seq, seqNamed(source.events, { sessionId: source.id, messageId: sent })) : cut.seq
   return {
     prompt: message.text,
     attachments: attachmentNames(message.attachments),
-    ...answerTo(source.events, cut.seq, hasTurn(plugin, source.id) ? Date.now() : undefined),
+    ...answerTo(source.events, from, hasTurn(plugin, source.id) ? Date.now() : undefined),
   }
 }
 

@@ -15,7 +15,11 @@ export async function createBranch(root: Context, line: Line, plan: BranchPlan):
 
     inspect: async () => ({ log: (await line.read(agent.id))?.events ?? [], inbox: inboxOf(agent) }),
 
-    async send(message) {
+    async send(messages) {
+      const message = messages.at(-1)
+      const flush = (): Promise<unknown> => root.get('sessions').flush(agent.session)
+      if (!message) return { begun: Promise.resolve(await flush()) }
+      for (const earlier of messages.slice(0, -1)) agent.inject(earlier)
       agent.followup(message)
       generateTitle(root, line, agent)
       const logged = Promise.withResolvers<void>()
@@ -23,7 +27,7 @@ export async function createBranch(root: Context, line: Line, plan: BranchPlan):
         if (session.id === agent.id && hasMessage([event], message.id)) logged.resolve()
       })
       const begun = Promise.race([logged.promise, agent.whenIdle()]).then(stopListening, stopListening)
-      await root.get('sessions').flush(agent.session)
+      await flush()
       return { begun }
     },
   }

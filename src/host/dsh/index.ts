@@ -14,6 +14,7 @@ import { checkMentions } from './mentions.ts'
 import { models } from './models.ts'
 import { rowOf } from './parents.ts'
 import type { Host } from './port.ts'
+import { canSeed } from './seeded.ts'
 import type { Context } from './services.ts'
 import { toolHooks } from './tool-hooks.ts'
 
@@ -56,7 +57,11 @@ function createHost(ctx: Context): Host {
     contract: () => ({
       line: line().name,
       missing: [...NEEDS, ...line().needs].filter(path => !offers(root, path)),
-      gaps: [...(canHandOverJobs(root) ? [] : ['jobs' as const]), ...line().gaps],
+      gaps: [
+        ...(canHandOverJobs(root) ? [] : ['jobs' as const]),
+        ...(canSeed(root) ? [] : ['rewriting' as const]),
+        ...line().gaps,
+      ],
     }),
     dataFolder,
     homeFolder: () => root.get('dshHomePath')(),

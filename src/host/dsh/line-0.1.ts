@@ -4,25 +4,17 @@ import { randomUUID } from 'node:crypto'
 import { endsStep, isTyped, type Log, type ModelChoice } from '../../core/log/log.ts'
 import { hasSchedule } from '../../core/log/queue.ts'
 import { buildSeed } from '../../core/log/seed.ts'
-import { chosenPresetOf, titleOf } from '../../core/log/settings.ts'
+import { titleOf } from '../../core/log/settings.ts'
 import { copyRatings, type Ratings } from './inherit/ratings.ts'
 import { unload } from './inherit/unload.ts'
-import { workspaceOf, type Line, type ModelGroup } from './line.ts'
-import type { Agent, Context, Session, SessionHeader } from './services.ts'
+import type { Line, ModelGroup } from './line.ts'
+import { createSeeded } from './seeded.ts'
+import type { Context, Session, SessionHeader } from './services.ts'
 
 type ApiResult<Value> = { ok: true; value: Value } | { ok: false; error: { message: string } }
 type ApiCall<Payload, Value> = (request: { rpcId: string; payload: Payload }) => Promise<{ result: ApiResult<Value> }>
 
 interface Services01 {
-  agents: {
-    create(options: {
-      sessionId: string
-      seed: Log
-      meta: SessionHeader
-      agentOptions: ModelChoice
-      setup(agentContext: Context01): Promise<void>
-    }): Promise<{ agent: Agent }>
-  }
   apiProxy: {
     sessions: {
       models: ApiCall<{ sessionId: string }, { current: ModelChoice; groups: ModelGroup[] }>
@@ -133,34 +125,17 @@ export function line01(root: Context01): Line {
     copyRatings: (from, to) => copyRatings(root.get('messageFeedback'), from, to),
     unload: sessionId => unload(root, sessionId),
 
-    async fork({ source, cut, model, planMode, announce }) {
-      const header = root.get('sessions').get(source.id)?.header
-      const presets = root.get('agentPresets')
-      const agentPreset = presets && (chosenPresetOf(source.events) ?? header?.agentPreset ?? presets.defaultId)
-      const sessionId = `session-${randomUUID()}`
-      const seed = buildSeed(source.events, cut, planMode)
-      // The calling context owns the agent: made through the plugin's, it would die with the next config reload.
-      const { agent } = await root.get('agents').create({
-        sessionId,
+    async fork(plan) {
+      const { source, rewritten, cut, model, planMode } = plan
+      const seed = buildSeed(rewritten ?? source.events, cut, planMode)
+      const agent = await createSeeded<Context01>(root, plan, {
         seed,
-        meta: {
-          cwd: source.folder,
-          parentSession: source.id,
-          seedLength: seed.length,
-          ...(agentPreset && { agentPreset }),
-        },
-        agentOptions: { provider: model.provider, model: model.model },
-        async setup(agentContext) {
-          useModelForFirstStep(agentContext, model)
-          // DSH neither lists nor stores the session before this has ended, and drops it if this fails.
-          announce(sessionId)
-          await presets?.mount(agentContext, agentPreset)
-        },
+        preset: root.get('sessions').get(source.id)?.header.agentPreset,
+        header: { parentSession: source.id, seedLength: seed.length },
+        // A rewritten log names its model itself, and the user may pick another before anything runs.
+        setup: agentContext => rewritten ?? useModelForFirstStep(agentContext, model),
       })
       publishTitle(agent.session, seed)
-      const workspace = workspaceOf(root, source.id)
-      // The first step would wait for this flush anyway.
-      await Promise.all([workspace?.attachSession(sessionId), root.get('sessions').flush(agent.session)])
       return agent
     },
 

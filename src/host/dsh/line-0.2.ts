@@ -3,6 +3,8 @@ import { awaitsPlanMode, commandEnds, planModeEvent } from '../../core/log/comma
 import type { Log, ModelChoice } from '../../core/log/log.ts'
 import { isPlanning, settingsChangedAfter, titleSetAfter } from '../../core/log/settings.ts'
 import { serviceOf, type Line, type ModelGroup } from './line.ts'
+import type { BranchPlan } from './port.ts'
+import { createSeeded } from './seeded.ts'
 import type { Activity, Agent, Context, SessionHeader } from './services.ts'
 
 interface Observation extends Disposable {
@@ -80,6 +82,25 @@ export function line02(root: Context02): Line {
   const activityOf = (sessionId: string): Promise<Activity[]> =>
     root.waterfall('workspace/session-activity', { sessionId }, async () => [])
 
+  async function forkAtCut({ source, cut, announce }: BranchPlan): Promise<string> {
+    const { sessionId } = await controller()
+      .fork({ sessionId: source.id, atSeq: cut.length - 1 })
+      .catch((error: DshError) => {
+        const unattached = error.code === 'session/workspace-attach-failed' && error.details?.sessionId
+        if (unattached) announce(unattached)
+        throw error
+      })
+    announce(sessionId)
+    return sessionId
+  }
+
+  /** As DSH's fork does, but with no `parentSource`, which would claim that the source holds these very events. */
+  async function seedWith(seed: Log, plan: BranchPlan): Promise<string> {
+    const preset = await observe(plan.source.id, 'none', ({ header }) => header.agentPreset)
+    const options = { inheritedEventCount: seed.length }
+    return (await createSeeded(root, plan, { seed, preset, header: { isSeeded: true }, options })).id
+  }
+
   /** Archiving deletes a worktree that the session made, ignored files included, unless a visible session holds it. */
   async function losesWorktree(sessionId: string, stays: string | undefined): Promise<boolean> {
     const owned = await observe(sessionId, 'all', ({ projections, events, inheritedEventCount }) => {
@@ -142,29 +163,24 @@ export function line02(root: Context02): Line {
     // Each rating makes it upload the whole session, unless its telemetry is off.
     copyRatings: async () => {},
 
-    async fork({ source, cut, model, planMode, announce }) {
-      const { sessionId } = await controller()
-        .fork({ sessionId: source.id, atSeq: cut.length - 1 })
-        .catch((error: DshError) => {
-          const unattached = error.code === 'session/workspace-attach-failed' && error.details?.sessionId
-          if (unattached) announce(unattached)
-          throw error
-        })
-      announce(sessionId)
+    async fork(plan) {
+      const { source, rewritten, cut, model, planMode } = plan
+      const sessionId = rewritten ? await seedWith(rewritten, plan) : await forkAtCut(plan)
+      const log = rewritten ?? source.events
       const agent = await load(sessionId)
       // Before the settings, which may leave a notice in it.
       agent.inbox.clear()
 
       modelOf(agent).select(model)
       const append = ({ type, data }: { type: string; data: unknown }): unknown => agent.session.append(type, data)
-      commandEnds(source.events, cut.length).forEach(append)
+      commandEnds(log, cut.length).forEach(append)
       // As DSH's own setters do. Setting the preset by name would refuse a custom pair.
-      settingsChangedAfter(source.events, cut.length).forEach(append)
-      if (awaitsPlanMode(source.events, cut.length)) append(planModeEvent(isPlanning(source.events, cut.length)))
+      settingsChangedAfter(log, cut.length).forEach(append)
+      if (awaitsPlanMode(log, cut.length)) append(planModeEvent(isPlanning(log, cut.length)))
       const planning = serviceOf(root, agent, 'planMode')
       if (planning) planning.set(agent, planMode)
-      else if (planMode || isPlanning(source.events)) throw new Error('DSH lacks planMode')
-      const title = titleSetAfter(source.events, cut.length)
+      else if (planMode || isPlanning(log)) throw new Error('DSH lacks planMode')
+      const title = titleSetAfter(log, cut.length)
       if (title !== undefined) await rename(sessionId, title)
       return agent
     },

@@ -1,6 +1,6 @@
 // Everything that the host half needs from DSH. The rest of this folder provides it for each DSH line.
 import type { Upload } from '../../core/endpoints.ts'
-import type { Cut } from '../../core/log/cut.ts'
+import type { Boundary } from '../../core/log/cut.ts'
 import type { Attachment, Log, Message, ModelChoice } from '../../core/log/log.ts'
 import type { Waiting } from '../../core/log/queue.ts'
 import type { AttachmentLimits } from '../../core/policy.ts'
@@ -29,7 +29,9 @@ export interface ComposerSettings {
 
 export interface BranchPlan {
   source: SessionLog
-  cut: Cut
+  /** A log to take in the place of the source's. Such a branch is sent nothing. */
+  rewritten?: Log
+  cut: Boundary
   model: ModelChoice
   planMode: boolean
   /** Called as early as the branch's id is known, so that a crash can be recovered from. If it throws, so does `branch`. */
@@ -43,8 +45,9 @@ export interface Branch {
   /**
    * Resolves once the message is in the inbox on disk. DSH may compact before it goes on; `begun` resolves when the
    * message is in the transcript, or the turn has ended without it. A branch that has no title yet is given one.
+   * Messages before the last go with it, in its turn. With none, it resolves once the branch is on disk.
    */
-  send(message: Message): Promise<{ begun: Promise<unknown> }>
+  send(messages: readonly Message[]): Promise<{ begun: Promise<unknown> }>
 }
 
 /** A background job, running or ended, or a working sub-agent: something that reports to one session. */
@@ -66,6 +69,8 @@ export interface Belongings {
   handOver(holding: Holding, to: string): void
   /** Whether a version can address the sub-agents that its history started. */
   sharesSubagents(): boolean
+  /** A message of the plugin's for the model. The chat shows `summary`, and unfolds it to the text. */
+  notice(text: string, summary: string): Message
   hasTerminal(sessionId: string): boolean
   /** Whether a reminder is still to arrive in this session. */
   hasSchedule(sessionId: string): Promise<boolean>

@@ -1,6 +1,6 @@
 // The DSH services and events that the host half uses, as far as it uses them. Both lines have those below; each
 // line's adapter adds its own. `contract` checks at run time that the calls which an edit needs are there.
-import type { AttachmentRef, LogEvent, Message, ModelChoice } from '../../core/log/log.ts'
+import type { AttachmentRef, Log, LogEvent, Message, ModelChoice } from '../../core/log/log.ts'
 import type { AttachmentLimits } from '../../core/policy.ts'
 import type { Change } from '../../core/replies.ts'
 
@@ -28,6 +28,8 @@ export interface SessionHeader {
   origin?: 'subagent'
   parentSession?: string
   seedLength?: number
+  /** From DSH 0.2, which has no `seedLength`. */
+  isSeeded?: boolean
 }
 
 export interface Session {
@@ -112,7 +114,17 @@ export interface Services extends AgentServices {
         serviceFor<Name extends keyof AgentServices>(agent: Agent, name: Name): AgentServices[Name]
       }
     | undefined
-  agents: { get(sessionId: string): Agent | undefined; list(): Agent[] }
+  agents: {
+    get(sessionId: string): Agent | undefined
+    list(): Agent[]
+    create<Scope>(options: {
+      sessionId: string
+      seed: Log
+      meta: SessionHeader
+      agentOptions: ModelChoice
+      setup(agentContext: Scope): Promise<void>
+    }): Promise<{ agent: Agent }>
+  }
   attachments:
     | {
         imageLimits: Omit<AttachmentLimits, 'files'>

@@ -4,6 +4,7 @@ import { externalRuns } from './external-runs.ts'
 import { isHostDisk } from './host-disk.ts'
 import { serviceOf, type Line } from './line.ts'
 import { parentOf, rowOf } from './parents.ts'
+import { continuesTurn } from '../../core/log/rewrite/marks.ts'
 import type { Agent, Context, Events, Session } from './services.ts'
 import type { Activity, ToolHooks, ToolListener, ToolWatcher } from './tool-port.ts'
 
@@ -78,7 +79,8 @@ export function toolHooks(scope: Context, root: Context, line: () => Line, dataF
     const onStep: Events['agent/pre-step'] = ({ agent, messages }, next) => {
       guarded(agent, () => {
         if (parentOf(agent)) return
-        for (const { id, source } of messages) if (source.kind === 'user') listener.onMessage(activityOf(agent, id))
+        for (const { id, source } of messages)
+          if (source.kind === 'user' || continuesTurn(source)) listener.onMessage(activityOf(agent, id))
       })
       return next()
     }

@@ -10,19 +10,22 @@ export async function followFirstMessages(plugin: Plugin, conversation: string):
   for (const version of plugin.store.conversations.notBegunIn(conversation)) await follow(plugin, conversation, version)
 }
 
-async function follow(plugin: Plugin, conversation: string, { session, message, position }: Version): Promise<void> {
+async function follow(plugin: Plugin, conversation: string, version: Version): Promise<void> {
   const { host, store } = plugin
+  const { session, message, position, sent = '' } = version
   // The queue is read first, since a message moves from it to the transcript.
   const hasTurn = host.workOf(session).some(({ kind }) => kind === 'turn')
-  const waiting = (await host.queueOf(session)).find(({ id }) => id === message.id)
+  const waiting = (await host.queueOf(session)).find(({ id }) => id === sent)
   if (waiting && (hasTurn || !waiting.taken)) return
   const events = (await host.readLog(session))?.events ?? []
-  const sending = findSending(events, message.id, position)
-  if (!sending || hasMessage(events, message.id)) return store.conversations.begin(session, message)
+  const sending = findSending(events, sent, position)
+  if (!sending || hasMessage(events, sent)) return store.conversations.begin(session, message)
 
   const lost = sending.messages.filter(({ id }) => !hasMessage(events, id) && !store.handbacks.has(id))
   if (lost.length > 0)
     change(plugin, conversation, () => lost.forEach(each => store.handbacks.add(conversation, { ...each, session })))
+  // A redo's arrows are on a message that it kept.
+  if (sent !== message.id) return store.conversations.begin(session, message)
 
   // Whatever the user sends there instead takes the message's place, and so gets its arrows.
   const instead = skim(events, sending.seq).find(isTyped)

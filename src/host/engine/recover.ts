@@ -2,10 +2,10 @@
 import { everQueued, hasMessage, skim, typedMessages } from '../../core/log/log.ts'
 import { findSending } from '../../core/log/queue.ts'
 import type { Handback } from '../../core/replies.ts'
+import { place, type NewVersion } from '../../core/versions/place.ts'
 import type { Host } from '../dsh/port.ts'
 import { archivesOriginal, change, type Plugin } from '../plugin.ts'
 import { report } from '../refusal.ts'
-import type { NewVersion } from '../store/conversations.ts'
 import type { BranchStep, OpenOperation } from '../store/journal.ts'
 import { carryOver, moveHead, sharedRows } from './head.ts'
 
@@ -34,7 +34,7 @@ export async function conclude(plugin: Plugin, operation: OpenOperation): Promis
   const { version, archive = archivesOriginal(plugin) } = branch
   const before = sharedRows(plugin, version.source)
   moveHead(plugin, operation.conversation, version.session, archive, () => {
-    store.conversations.add(version, earlier)
+    store.conversations.add(place(store.conversations.versionsIn(operation.conversation), version, earlier))
     if (!host.archivedIds().includes(version.source)) store.setMark(version.source, archive ? 'left' : 'kept')
     end()
   })
@@ -42,11 +42,15 @@ export async function conclude(plugin: Plugin, operation: OpenOperation): Promis
 }
 
 /** If the branch has accepted its message: the ids of the typed messages before that. */
-async function acceptedAfter(host: Host, { version, needsTranscript }: BranchStep): Promise<string[] | undefined> {
-  const events = (await host.readLog(version.session))?.events ?? []
-  if (needsTranscript && !hasMessage(events, version.message.id)) return undefined
-  const sending = findSending(events, version.message.id, version.position)
-  return sending && [...sending.earlier, ...sending.messages.slice(0, -1)].map(({ id }) => id)
+async function acceptedAfter(
+  host: Host,
+  { version, needsTranscript, isWhole }: BranchStep,
+): Promise<string[] | undefined> {
+  const { session, sent = '', position } = version
+  const events = (await host.readLog(session))?.events ?? []
+  if (needsTranscript && !hasMessage(events, sent)) return undefined
+  const sending = isWhole ? { earlier: typedMessages(events), messages: [] } : findSending(events, sent, position)
+  return sending && [...sending.earlier, ...sending.messages].slice(0, position).map(({ id }) => id)
 }
 
 /** DSH cannot delete a session, so an unused branch is archived. */

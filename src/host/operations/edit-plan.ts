@@ -9,7 +9,8 @@ import { isPlanning } from '../../core/log/settings.ts'
 import { toolsCalled } from '../../core/log/tools.ts'
 import { whyNotEditable } from '../../core/policy.ts'
 import type { EditPlan } from '../../core/replies.ts'
-import { whyEditingIsOff } from '../../core/status.ts'
+import { whyEditingIsOff, type Status } from '../../core/status.ts'
+import type { Host } from '../dsh/port.ts'
 import { describeInheritance, planInheritance, type Inheritance } from '../inherit/inheritance.ts'
 import { statusOf, workInConversation, type Plugin } from '../plugin.ts'
 import { refuse, refuseIf } from '../refusal.ts'
@@ -24,21 +25,31 @@ export interface PlannedEdit extends Target {
   inheritance: Inheritance
 }
 
-export async function planEdit(plugin: Plugin, request: MessageRequest): Promise<PlannedEdit> {
-  const { host } = plugin
+export function statusForEditing(plugin: Plugin): { status: Status; config: Config } {
   const status = statusOf(plugin)
   const { config } = status
   const off = whyEditingIsOff(status)
-  if (!config || off.length > 0) refuse('editing-off', off.join('; '))
+  return config && off.length === 0 ? { status, config } : refuse('editing-off', off.join('; '))
+}
 
+/** A command does not count: it may well be the one that asks for the new version. */
+export const isBusy = (plugin: Plugin, sessionId: string): boolean =>
+  workInConversation(plugin, sessionId).some(({ kind }) => kind !== 'command')
+
+export function refuseMissingWorkspace(host: Host, sessionId: string): void {
+  const workspace = host.workspaceOf(sessionId)
+  if (workspace !== undefined && !existsSync(workspace)) refuse('workspace-missing', workspace)
+}
+
+export async function planEdit(plugin: Plugin, request: MessageRequest): Promise<PlannedEdit> {
+  const { host } = plugin
+  const { status, config } = statusForEditing(plugin)
   const target = await findTarget(host, request)
   const { source, cut, message } = target
-  // A command may well be the one that asks for this edit.
-  const working = workInConversation(plugin, source.id).some(({ kind }) => kind !== 'command')
+  const working = isBusy(plugin, source.id)
   const subject = { messageClass: cut.messageClass, attachments: message.attachments, subagent: source.subagent }
   refuseIf(whyNotEditable(config, { ...subject, working }))
-  const workspace = host.workspaceOf(source.id)
-  if (workspace !== undefined && !existsSync(workspace)) refuse('workspace-missing', workspace)
+  refuseMissingWorkspace(host, source.id)
 
   const settings = await host.composerSettings(source.id)
   // Redoing a planning request must never carry it out.

@@ -3,16 +3,17 @@ import { randomUUID } from 'node:crypto'
 import type { EditOptions, Upload } from '../../core/endpoints.ts'
 import { reasonOf } from '../../core/failure.ts'
 import { editContent, hasImage } from '../../core/log/content.ts'
+import type { Boundary } from '../../core/log/cut.ts'
 import { modelHistory, skim, type Attachment, type Message, type ModelChoice } from '../../core/log/log.ts'
 import { keepable, whyNotAttachable, whyNotSendable } from '../../core/policy.ts'
-import type { Host } from '../dsh/port.ts'
+import type { Host, SessionLog } from '../dsh/port.ts'
 import { refuse, refuseAs, refuseIf } from '../refusal.ts'
 import type { PlannedEdit } from './edit-plan.ts'
 
 export async function editedMessage(host: Host, planned: PlannedEdit, options: EditOptions): Promise<Message> {
   const { cut, message, config, plan } = planned
   const { text = message.text, added = [], model = plan.model } = options
-  const timeZone = options.timeZone === undefined ? cut.message.source.clientTimeZone : canonicalZone(options.timeZone)
+  const source = typedSource(options.timeZone, cut.message)
 
   if (options.keep?.some(index => index >= message.attachments.length))
     refuse('bad-request', 'request/keep names no attachment')
@@ -39,8 +40,14 @@ export async function editedMessage(host: Host, planned: PlannedEdit, options: E
     id: randomUUID(),
     role: 'user',
     content: editContent(cut.message.content, { text, keep, added: saved }),
-    source: { kind: 'user', rpcId: randomUUID(), ...(timeZone && { clientTimeZone: timeZone }) },
+    source,
   }
+}
+
+/** Without a time zone, it takes that of an earlier message. */
+export function typedSource(timeZone: string | undefined, earlier: Message): Message['source'] {
+  const clientTimeZone = timeZone === undefined ? earlier.source.clientTimeZone : canonicalZone(timeZone)
+  return { kind: 'user', rpcId: randomUUID(), ...(clientTimeZone && { clientTimeZone }) }
 }
 
 /** DSH puts the zone in front of the model, and fails a turn whose zone is not a canonical one. */
@@ -52,10 +59,15 @@ function canonicalZone(timeZone: string): string {
   }
 }
 
-async function checkModel(host: Host, planned: PlannedEdit, model: ModelChoice, sendsImage: boolean): Promise<void> {
+export async function checkModel(
+  host: Host,
+  { source, cut }: { source: SessionLog; cut: Boundary },
+  model: ModelChoice,
+  sendsImage: boolean,
+): Promise<void> {
   if (await host.takesImages(model).catch(refuseAs('model-unavailable'))) return
-  const { source, cut, plan } = planned
-  const listed = plan.models.find(option => option.provider === model.provider && option.model === model.model)
+  const { models } = await host.composerSettings(source.id)
+  const listed = models.find(option => option.provider === model.provider && option.model === model.model)
   const name = listed?.name ?? model.model
   if (!host.omitsHistoryImages()) {
     const history = [...modelHistory(skim(source.events, 0, cut.length)), ...cut.putBack]

@@ -1,5 +1,4 @@
 // Puts files back: as an operation of its own, or as a step of one that makes a version.
-import { randomUUID } from 'node:crypto'
 import type { RequestOf } from '../../core/endpoints.ts'
 import type { FilePlan, FilePoint, Restored, RestoreOutcome, ShownFile } from '../../core/files/types.ts'
 import { typedMessages } from '../../core/log/log.ts'
@@ -61,12 +60,12 @@ export async function checkFiles(plugin: Plugin, wanted: FilesToRestore, stops: 
 export async function restoreAsStep(
   plugin: Plugin,
   wanted: FilesToRestore,
+  restoreId: string,
   record: (step: Step) => void,
 ): Promise<void> {
   // The work may have written more before it stopped.
   if (!(await checkFiles(plugin, wanted, true))) return
   const { sessionId, point } = wanted
-  const restoreId = randomUUID()
   record({ kind: 'files', restoreId })
   refuseUnless(await plugin.files.restore({ restoreId, sessionId, point, picks: ticksIn(wanted) }), 'plan-changed')
 }

@@ -2,8 +2,9 @@
 import type { MessageRequest } from '../../core/endpoints.ts'
 import { isAttachment, textOf } from '../../core/log/content.ts'
 import { findCut, type Cut } from '../../core/log/cut.ts'
-import { isTyped, promptOfReply, skim, type Log } from '../../core/log/log.ts'
+import { messageOf, promptOfReply, skim, type Log } from '../../core/log/log.ts'
 import type { TypedMessage } from '../../core/replies.ts'
+import { messageIdOf } from '../../core/versions/version.ts'
 import type { Host, SessionLog } from '../dsh/port.ts'
 import { refuse, refuseAs } from '../refusal.ts'
 
@@ -16,11 +17,15 @@ export interface Target {
 export const readSession = async (host: Host, sessionId: string): Promise<SessionLog> =>
   (await host.readLog(sessionId).catch(refuseAs('session-unreadable'))) ?? refuse('session-not-found')
 
-function seqOf(log: Log, request: MessageRequest): number | undefined {
+/** The very event that a request names, or -1. */
+export function seqNamed(log: Log, request: MessageRequest): number {
   if ('seq' in request) return request.seq
-  if ('replyId' in request) return promptOfReply(log, request.replyId)?.seq
-  return skim(log).findLast(event => isTyped(event) && event.data.id === request.messageId)?.seq
+  const id = 'replyId' in request ? request.replyId : messageIdOf(request.messageId)
+  return skim(log).find(event => messageOf(event)?.id === id)?.seq ?? -1
 }
+
+const seqOf = (log: Log, request: MessageRequest): number | undefined =>
+  'replyId' in request ? promptOfReply(log, request.replyId)?.seq : seqNamed(log, request)
 
 export async function findTarget(host: Host, request: MessageRequest): Promise<Target> {
   const source = await readSession(host, request.sessionId)

@@ -3,10 +3,14 @@ import type { Outcome, Prompt } from '../../core/log/prompts.ts'
 import type { HiddenVersion } from '../../core/replies.ts'
 import { fold } from '../../core/search.ts'
 import type { Snippet } from '../../core/snippet.ts'
-import type { Label } from '../../core/versions/version.ts'
+import { isRewrite, versionIdOf, type Label, type Version } from '../../core/versions/version.ts'
 import type { Database } from './database.ts'
 
 const IS_VERSION = 'message IN (SELECT id FROM messages)'
+
+/** A rewrite also inherits prompts after its own place. */
+const ownPrompts = (made: Version | undefined, prompts: readonly Prompt[]): Prompt[] =>
+  made && isRewrite(made.kind) ? prompts.filter(({ time }) => time >= made.message.time) : prompts.slice(made?.position)
 
 export class Catalog {
   readonly #database: Database
@@ -53,13 +57,14 @@ export class Catalog {
   }
 
   /** Copies those of a session's prompts that it did not inherit. It stays unread while one is being answered. */
-  copyPrompts(conversation: string, session: string, prompts: readonly Prompt[]): void {
+  copyPrompts(conversation: string, session: string, made: Version | undefined, prompts: readonly Prompt[]): void {
     const database = this.#database
     database.transaction(() => {
-      const made = database.one<{ position: number }>('SELECT position FROM versions WHERE session = ?', session)
       const sql = `SELECT message FROM prompts WHERE session = ? AND outcome <> 'running'`
       const done = new Set(database.all<{ message: string }>(sql, session).map(row => row.message))
-      const fresh = prompts.slice(made?.position).filter(({ id }) => !done.has(id))
+      const fresh = [...this.#keptVersions(session, made, prompts), ...ownPrompts(made, prompts)].filter(
+        ({ id }) => !done.has(id),
+      )
       for (const { id, outcome, text } of fresh) {
         const values = [conversation, session, id, outcome, fold(text), text]
         database.run(
@@ -73,6 +78,15 @@ export class Catalog {
     })
   }
 
+  /** The inherited prompts that are versions of their own in a session, under those ids. A redo ends as its new turn does. */
+  #keptVersions(session: string, made: Version | undefined, prompts: readonly Prompt[]): Prompt[] {
+    const redone = prompts.find(({ id }) => id === made?.sent)
+    return prompts
+      .map(prompt => ({ ...prompt, id: versionIdOf(prompt.id, session) }))
+      .filter(({ id }) => this.#database.one('SELECT 1 FROM messages WHERE id = ?', id))
+      .map(prompt => (prompt.id === made?.message.id && redone ? { ...prompt, outcome: redone.outcome } : prompt))
+  }
+
   textOf(conversation: string, message: string): string {
     const sql = 'SELECT text FROM prompts WHERE conversation = ? AND message = ?'
     return this.#database.one<{ text: string }>(sql, conversation, message)?.text ?? ''
@@ -84,7 +98,7 @@ export class Catalog {
       SELECT versions.message, replaced FROM versions
       JOIN prompts new ON (new.conversation, new.message) = (?1, versions.message)
       JOIN prompts old ON (old.conversation, old.message) = (?1, replaced)
-      WHERE versions.conversation = ?1 AND new.changes IS NULL ORDER BY number DESC`
+      WHERE versions.conversation = ?1 AND kind IN ('edit', 'retry') AND new.changes IS NULL ORDER BY number DESC`
     return this.#database.all(sql, conversation)
   }
 

@@ -17,17 +17,13 @@ interface DescribedSession {
   time: number
 }
 
-/** A version's place in the tree is worked out as it is added. */
-export type NewVersion = Omit<Version, 'after'>
-
 const factsOf = (column: string): string =>
   `(SELECT json_object('id', id, 'excerpt', excerpt, 'model', model, 'time', time) FROM messages WHERE id = ${column})`
 
-type VersionRow = Omit<Version, 'replaced' | 'message' | 'after'> & {
-  replaced: string
-  message: string
-  after: string | null
-}
+type Optional = 'after' | 'detail' | 'sent'
+type VersionRow = Omit<Version, 'replaced' | 'message' | Optional> &
+  Record<'replaced' | 'message', string> &
+  Record<Optional, string | null>
 
 export class Conversations {
   readonly #database: Database
@@ -66,6 +62,16 @@ export class Conversations {
     return this.#versions('conversation = ?', conversation)
   }
 
+  /** Undefined for a conversation's first session. */
+  versionOf(session: string): Version | undefined {
+    return this.#versions('session = ?', session)[0]
+  }
+
+  /** A session's version, then its source's, and so on. */
+  *leadingTo(session: string): Generator<Version> {
+    for (let made = this.versionOf(session); made; made = this.versionOf(made.source)) yield made
+  }
+
   versionOfRequest(requestId: string): Version | undefined {
     return this.#versions('request = ?', requestId)[0]
   }
@@ -94,21 +100,15 @@ export class Conversations {
     return new Map(rows.map(row => [row.session, row]))
   }
 
-  /** `earlier` are the ids of the messages before the replaced one, in order. */
-  add(version: NewVersion, earlier: readonly string[]): void {
-    const { session, source, kind, replaced, message, position, requestId } = version
+  add(version: Version): void {
+    const { session, source, kind, replaced, message, position, requestId, after, detail, sent } = version
     const conversation = this.of(source)
     this.touch(conversation)
     this.#addMessage(replaced)
     this.#addMessage(message)
-    // A message that is known from another conversation, which the user forked, has no versions in this one.
     this.#database.run(
-      `INSERT INTO versions (conversation, session, source, kind, replaced, message, position, request, after)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (
-         SELECT value FROM json_each(?9) WHERE value IN (
-           SELECT replaced FROM versions WHERE conversation = ?1 UNION SELECT message FROM versions WHERE conversation = ?1
-         ) ORDER BY key DESC LIMIT 1
-       ))`,
+      `INSERT INTO versions (conversation, session, source, kind, replaced, message, position, request, after, detail, sent, begun)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       conversation,
       session,
       source,
@@ -117,7 +117,10 @@ export class Conversations {
       message.id,
       position,
       requestId,
-      JSON.stringify(earlier),
+      after ?? null,
+      detail ?? null,
+      sent ?? null,
+      Number(sent === undefined),
     )
   }
 
@@ -151,13 +154,15 @@ export class Conversations {
   #versions(condition: string, value: string): Version[] {
     const sql = `
       SELECT session, source, kind, ${factsOf('replaced')} AS replaced, ${factsOf('message')} AS message, after, position,
-        request AS requestId
+        request AS requestId, detail, sent
       FROM versions WHERE ${condition} ORDER BY number`
-    return this.#database.all<VersionRow>(sql, value).map(({ replaced, message, after, ...row }) => ({
+    return this.#database.all<VersionRow>(sql, value).map(({ replaced, message, after, detail, sent, ...row }) => ({
       ...row,
       replaced: JSON.parse(replaced),
       message: JSON.parse(message),
       ...(after !== null && { after }),
+      ...(detail !== null && { detail }),
+      ...(sent !== null && { sent }),
     }))
   }
 }

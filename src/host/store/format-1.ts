@@ -4,8 +4,8 @@ import { reasonOf } from '../../core/failure.ts'
 import type { Block } from '../../core/log/log.ts'
 import { id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from '../../core/shape.ts'
 import { PREFERENCE_KEYS } from '../../core/status.ts'
+import type { NewVersion } from '../../core/versions/place.ts'
 import type { Host } from '../dsh/port.ts'
-import type { NewVersion } from './conversations.ts'
 import type { Store } from './store.ts'
 
 const SHARDS = [...'0123456789abcdef'].map(digit => `chat_edit_${digit}`)
@@ -78,6 +78,7 @@ const toVersion = ({ session, source, replaced, message, position, requestId }: 
   message,
   position,
   requestId,
+  sent: message.id,
 })
 
 /** Gives how many were added. Records that form a loop are not, and only a damaged store holds those. */
@@ -103,12 +104,15 @@ function addVersions(store: Store, records: EditRecord[]): number {
 
   // The clock gave their order. If it was set back, a version still comes after its source.
   const oldestFirst = records.toSorted((one, other) => one.message.time - other.message.time)
-  const added = new Set<string>()
+  const [added, inTree] = [new Set<string>(), new Set<string>()]
   for (let before = -1; added.size > before;) {
     before = added.size
     for (const each of oldestFirst) {
       if (added.has(each.session) || (bySession.has(each.source) && !added.has(each.source))) continue
-      store.conversations.add(toVersion(each), editedBefore(each.source, each.position))
+      const key = (id: string): string => `${store.conversations.of(each.source)} ${id}`
+      const after = editedBefore(each.source, each.position).findLast(id => inTree.has(key(id)))
+      store.conversations.add({ ...toVersion(each), after })
+      inTree.add(key(each.replaced.id)).add(key(each.message.id))
       store.conversations.begin(each.session, each.message)
       added.add(each.session)
     }

@@ -1,6 +1,6 @@
 // The steps of operations that have not ended. Each is written down before it is taken, so that a crash can be undone.
 import type { Handback } from '../../core/replies.ts'
-import type { NewVersion } from './conversations.ts'
+import type { NewVersion } from '../../core/versions/place.ts'
 import type { Database } from './database.ts'
 
 /** A session is made, to become a version once it has accepted its message. */
@@ -11,6 +11,8 @@ export interface BranchStep {
   archive?: boolean
   /** An edit imported from format 1 was done only once its message was in the transcript. */
   needsTranscript?: true
+  /** For a branch that is sent no message: it is verified, and on disk. */
+  isWhole?: true
 }
 
 /** Work is stopped, which discards these queued messages. */

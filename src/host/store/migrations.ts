@@ -91,4 +91,10 @@ export const MIGRATIONS: readonly string[] = [
     INSERT OR IGNORE INTO unread VALUES (NEW.session, NEW.conversation);
   END;
   `,
+  `
+  ALTER TABLE versions ADD COLUMN detail TEXT;
+  -- The message that started its first turn, if one ran.
+  ALTER TABLE versions ADD COLUMN sent TEXT;
+  UPDATE versions SET sent = message;
+  `,
 ]

@@ -65,7 +65,12 @@ describe('work that would stop', () => {
     const late = Promise.withResolvers()
     tab.beforeAnswer('plan', () => late.promise)
     const live = createRoot(
-      dispose => (onTestFinished(dispose), createLivePlan(tab, { sessionId: id, seq }, () => ({}))),
+      dispose => (
+        onTestFinished(dispose),
+        createLivePlan(tab, { sessionId: id, draft: () => ({ changes: {} }) }, () =>
+          tab.editing.plan({ sessionId: id, seq }),
+        )
+      ),
     )
     expect(live.stops()).toEqual([])
 

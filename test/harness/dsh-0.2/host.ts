@@ -1,4 +1,5 @@
 // The stand-in's host plugin. It outlives a reload of the plugin under test, as DSH's own services do.
+import { agents } from './agents.ts'
 import { attachments } from './attachments.ts'
 import { sessionServices } from './sessions.ts'
 import { subagents } from './subagents.ts'
@@ -33,6 +34,7 @@ export function apply(ctx) {
       ...sessions,
       // apps/cli/src/profile-boot.ts, 3a39e013.
       profileContext: { patchPath: root.dshHomePath('profiles', 'web', 'cordis.patch.yml') },
+      agents: agents(root),
       workspaceRegistry: archive.registry,
       attachments: files.store,
       // jobs/jobs/src/index.ts, 3a39e013: a caller and an owner are session ids, not agents.

@@ -66,6 +66,7 @@ test('reads the versions of an older store a slice at a time, once, and gets pas
   await world.stop()
   const old = new DatabaseSync(join(world.host.dataFolder(), 'conversations.sqlite'))
   old.exec('DROP TRIGGER unread_version; DROP TABLE unread; DROP TABLE prompts; DROP TABLE labels')
+  old.exec('ALTER TABLE versions DROP COLUMN detail; ALTER TABLE versions DROP COLUMN sent')
   old.exec(`PRAGMA user_version = ${MIGRATIONS.findIndex(sql => sql.includes('CREATE TABLE prompts'))}`)
   old.close()
   world.dsh.session(ids[2]).isUnreadable = true

@@ -15,6 +15,8 @@ describe('the endpoints', () => {
     plan: { sessionId, seq: 1 },
     exchange: { sessionId, messageId: 'm' },
     edit,
+    planRewrite: { sessionId, seq: 1, kind: 'remove' },
+    rewrite: { ...edit, kind: 'redo' },
     switch: { sessionId, from: sessionId },
     arrived: { sessionId },
     files: { sessionId },

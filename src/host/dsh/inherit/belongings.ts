@@ -58,12 +58,13 @@ export function belongings(ctx: Context, root: Context, line: () => Line, workOf
     hasTerminal(agent) ||
     serviceOf(root, agent, 'planMode')?.get(agent).pending !== undefined
 
-  function toNote(text: string): Message {
-    const source = { ...line().authoredBy(NOTE_AUTHOR), form: 'notice', summary: NOTE_SUMMARY }
+  function notice(text: string, summary: string): Message {
+    const source = { ...line().authoredBy(NOTE_AUTHOR), form: 'notice', summary }
     return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
   }
 
   return {
+    notice,
     holdingsOf(sessionId) {
       const agent = loaded(sessionId)
       return agent ? holdingsOf(agent) : []
@@ -97,7 +98,7 @@ export function belongings(ctx: Context, root: Context, line: () => Line, workOf
         if (signal.aborted) requeue(agent, taken)
         if (note === undefined) return decision
         const prompt = messages.findLastIndex(({ source }) => source.kind === 'user')
-        return { ...decision, messages: messages.toSpliced(Math.max(prompt, 0), 0, toNote(note)) }
+        return { ...decision, messages: messages.toSpliced(Math.max(prompt, 0), 0, notice(note, NOTE_SUMMARY)) }
       })
     },
     shareSubagentsAmong: relativesOf => shareSubagents(ctx, root, line, relativesOf),

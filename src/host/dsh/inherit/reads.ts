@@ -1,5 +1,6 @@
 // DSH lets a session change only a file that it has read. It remembers that in memory, for one loaded session.
 import { repliesIn, skim, type Log } from '../../../core/log/log.ts'
+import { firstIdOf } from '../../../core/log/rewrite/marks.ts'
 import type { Agent, Context, Session } from '../services.ts'
 
 /** Of replies, oldest first out. A forgotten read costs only a second one. */
@@ -29,7 +30,7 @@ export function restoreReads(root: Context, agent: Agent, log: Log): void {
   if (restored.has(agent.session)) return
   restored.add(agent.session)
   for (const { id } of repliesIn(skim(log))) {
-    for (const [target, observation] of readsByReply.get(id) ?? [])
+    for (const [target, observation] of readsByReply.get(firstIdOf(id)) ?? [])
       root.emit('fs/observed', target, observation, { agent })
   }
 }

@@ -62,8 +62,8 @@ export function spanOf(journal: Journal, { sessionId, sessionIds }: Scope, point
     }
   }
   /** With nothing but its own next message after it, a version has simply gone on, whatever was committed meanwhile. */
-  function after(end: Mark | undefined): Span {
-    const marks = all.filter(mark => mark.id > (end?.id ?? 0))
+  function after(end: Mark | undefined, except: readonly string[] = []): Span {
+    const marks = all.filter(mark => mark.id > (end?.id ?? 0) && !except.includes(mark.key))
     const wasLeft = marks.some(mark => mark.sessionId !== sessionId || mark.kind === 'restore')
     // Commits are nothing to a chat in which no tool has ever run.
     const isPlain = all.every(mark => mark.kind === 'message')
@@ -85,7 +85,7 @@ export function spanOf(journal: Journal, { sessionId, sessionIds }: Scope, point
     }
     case 'after': {
       const end = turnOf(point.messageIds.flatMap(id => messages.get(id) ?? []).at(-1)).at(-1)
-      return after(end)
+      return after(end, point.withRestores)
     }
     case 'version': {
       const end = all.findLast(mark => mark.sessionId === point.sessionId && mark.kind !== 'restore')
@@ -94,6 +94,22 @@ export function spanOf(journal: Journal, { sessionId, sessionIds }: Scope, point
     case 'turn': {
       const message = messages.get(point.messageId)
       return message ? span(message, turnOf(message)) : nothing()
+    }
+    case 'calls': {
+      const [turns, wanted] = [turnsIn(all), new Set(point.callIds)]
+      const marks = point.messageIds.flatMap(id => {
+        const message = messages.get(id)
+        const turn = (message && turns.get(message)) ?? []
+        const start = turn.findIndex(({ key }) => wanted.has(key))
+        const end = turn.findIndex(({ key }, index) => index > start && key === point.until)
+        return start < 0 ? [] : turn.slice(start, end < 0 ? undefined : end)
+      })
+      const recorded = new Set(marks.map(({ key }) => key))
+      return span(
+        undefined,
+        marks,
+        point.callIds.every(id => recorded.has(id)),
+      )
     }
     case 'undo': {
       const restore = all.find(mark => mark.kind === 'restore' && mark.key === point.restoreId)

@@ -1,0 +1,14 @@
+// DSH 0.2's `agents`, which has another contract for a seed.
+
+export const agents = root => ({
+  get: sessionId => root.agents.get(sessionId),
+  list: () => root.agents.list(),
+
+  /** The constructor in core/session/src/index.ts, and the header's fields in session-format-v3-to-v4, 3a39e013. */
+  create({ seed, inheritedEventCount, meta: { isSeeded, ...meta }, ...options }) {
+    if (!isSeeded || inheritedEventCount !== seed.length || 'seedLength' in meta)
+      throw new Error('a seeded session must inherit its whole seed')
+    const marker = { type: 'session/end-seed', seq: seed.length, time: Date.now(), data: { inherited: true } }
+    return root.agents.create({ ...options, meta, seed: [...seed, marker] })
+  },
+})
