@@ -1,7 +1,7 @@
 // What putting a conversation's changes back would do to each path.
 import { movesFor, type Disk, type Item } from './moves.ts'
 import { parentsOf } from './paths.ts'
-import { same, type Change, type State } from './state.ts'
+import { continues, same, type Change, type State } from './state.ts'
 import type { Blocker, Difference, Verdict } from './types.ts'
 
 /** One path's changes as a whole: `before` the first and `after` the last. */
@@ -18,7 +18,7 @@ export function tracksOf(changes: readonly Change[]): Map<string, Track> {
     const track = tracks.get(change.path)
     if (!track) tracks.set(change.path, { ...change, unbroken: true })
     else {
-      track.unbroken &&= same(track.after, change.before)
+      track.unbroken &&= continues(track.after, change.before)
       track.owner = LEAST_CERTAIN_FIRST.find(owner => [track.owner, change.owner].includes(owner)) ?? change.owner
       track.after = change.after
     }

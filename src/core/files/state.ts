@@ -17,7 +17,8 @@ export type Uncopied =
 
 export type State =
   | { kind: 'absent' }
-  | { kind: 'file'; hash: string; mode: number; hardLinked?: true }
+  /** `stamp` is given where the path may have been unknown until now, and tells whether it is still the same file. */
+  | { kind: 'file'; hash: string; mode: number; hardLinked?: true; stamp?: string }
   | { kind: 'link'; target: string }
   | { kind: 'folder'; mode: number }
   /** `stamp` changes whenever the content may have. */
@@ -42,6 +43,11 @@ export function keyOf(state: State): string {
 }
 
 export const same = (one: State, other: State): boolean => keyOf(one) === keyOf(other)
+
+/** Whether nothing happened between two states, of which the first may have had no copy. */
+export const continues = (earlier: State, later: State): boolean =>
+  same(earlier, later) ||
+  (earlier.kind === 'unknown' && later.kind === 'file' && later.stamp !== undefined && earlier.stamp === later.stamp)
 
 /** One path going from one state to another. */
 export interface Move extends Place {

@@ -28,6 +28,8 @@ it.each(seeds)('loses nothing, changes only what was ticked, and undoes exactly,
   let precious = new Set()
   /** Paths that hold work which is not our conversation's, and that it has not written since. */
   const foreign = new Set()
+  /** What a restore has put somewhere. The next one may take it away again. */
+  const placed = new Set()
 
   const kindOf = path => {
     const state = lab.snapshot()[path]
@@ -164,6 +166,10 @@ it.each(seeds)('loses nothing, changes only what was ticked, and undoes exactly,
     ])
     expect(differing(before, after).filter(path => !allowed.includes(path))).toEqual([])
     expect((await head.chat.plan(point)).files.filter(file => outcome.restored.includes(file.path))).toEqual([])
+    const [had, has] = [before, after].map(each => new Set(handTextsIn(Object.values(each).join())))
+    if (mode === 'default') expect([...had.difference(has).difference(placed)]).toEqual([])
+    for (const path of differing(before, after))
+      handTextsIn(`${before[path]} ${after[path]}`).forEach(text => placed.add(text))
     restored += outcome.restored.length
 
     const next = pick(['keep', 'keep', 'undo', 'revert'])

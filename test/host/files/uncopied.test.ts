@@ -235,3 +235,15 @@ it('keeps to the never-copy list in a session that works inside a folder which i
 
   expect(stored(lab)).toEqual(['public'])
 })
+
+it('calls an ignored file that a command made and a file tool changed a conflict only after a hand edit', async () => {
+  const lab = useLab({ '.gitignore': '*.env' })
+  const chat = lab.chat()
+  const point = chat.say()
+  await chat.run({ 'a.env': 'agent', 'b.env': 'agent' })
+  await chat.plan(point)
+  lab.put({ 'b.env': 'agent, mine' })
+  await chat.write({ 'a.env': 'agent again', 'b.env': 'agent, mine, agent' })
+
+  expect(await chat.outline(point)).toEqual({ 'a.env': 'added safe *', 'b.env': 'added conflict' })
+})

@@ -87,6 +87,7 @@ export class Tree {
     for (const [depth, each] of line.entries()) {
       entry = this.#childOf(entry, nameOf(each), each)
       this.#read(entry, sightExactly(each))
+      if (entry.state.kind === 'file' && entry.stamp) entry.state = { ...entry.state, stamp: stampText(entry.stamp) }
       if (!entry.children) return entry.state.kind === 'absent' ? line.slice(depth) : []
     }
     return []
