@@ -15,7 +15,7 @@ export const filesEn = {
   listSeparator: ', ',
   filesDiffer: 'Files that differ from this version: {}',
   filesRestored: 'Files restored: {}',
-  filesStranded: 'A restore was cut short. Files that it left changed: {}',
+  filesStranded: 'A restore was cut short. Files that are not as before it: {}',
   restoring: 'Restoring files: {}',
 
   reviewHint: 'Restoring takes back the ticked changes, and can be undone.',
@@ -92,7 +92,7 @@ export const filesZh: typeof filesEn = {
   listSeparator: '、',
   filesDiffer: '与此版本不一致的文件：{}',
   filesRestored: '已还原的文件：{}',
-  filesStranded: '一次还原被中断，仍处于改动状态的文件：{}',
+  filesStranded: '一次还原被中断，与还原前不一致的文件：{}',
   restoring: '正在还原文件：{}',
 
   reviewHint: '还原会撤回勾选的改动，之后可以撤销。',
