@@ -86,3 +86,17 @@ it('finds a message that is not loaded with /edit, which is neither logged nor s
   expect([await tab.textbox.inputValue(), await tab.composer.inputValue()]).toEqual(['last', ''])
   expect(await world.sessions.events(id)).toEqual(before)
 })
+
+it('does not send /edit while the config forbids editing, and says why', async () => {
+  const { id } = await world.sessions.create('one')
+  await world.configure({ editable: { first: false, followUp: false } })
+  const tab = await world.open(id)
+  await tab.page.getByRole('tab', { name: 'Versions' }).waitFor()
+
+  await tab.composer.fill('/edit one')
+  await tab.composer.press('Enter')
+  await tab.page.getByRole('dialog').getByRole('option').click()
+
+  await tab.page.getByText('editable.first forbids').waitFor()
+  expect(world.model.requests).toHaveLength(1)
+})

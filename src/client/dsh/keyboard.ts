@@ -71,7 +71,8 @@ function commandSource(ctx: Context, keyboard: Keyboard): TriggerSource {
     async matchEnter({ sessionId }, line) {
       const token = line.trim()
       const [isOurs, query = ''] = COMMAND_LINE.exec(token) ?? []
-      if (!isOurs || !keyboard.describePicker(sessionId)) return undefined
+      // Also where editing is refused for now, since the line must not reach the model.
+      if (!isOurs) return undefined
       const clear = (): void => consume(sessionId, { kind: 'bare-token', token })
       // Words after the command stay in the composer unless they lead to a message.
       if (!query) clear()

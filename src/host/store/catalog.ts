@@ -60,7 +60,8 @@ export class Catalog {
   copyPrompts(conversation: string, session: string, made: Version | undefined, prompts: readonly Prompt[]): void {
     const database = this.#database
     database.transaction(() => {
-      const sql = `SELECT message FROM prompts WHERE session = ? AND outcome <> 'running'`
+      // Any other outcome is taken again: a turn in another DSH on this home looks stopped while it runs.
+      const sql = `SELECT message FROM prompts WHERE session = ? AND outcome = 'completed'`
       const done = new Set(database.all<{ message: string }>(sql, session).map(row => row.message))
       const fresh = [...this.#keptVersions(session, made, prompts), ...ownPrompts(made, prompts)].filter(
         ({ id }) => !done.has(id),
