@@ -93,6 +93,8 @@ export const finding = ({ report, runs, lengths }) =>
     report.feature('The Versions tab, and reading the logs of older versions once', `${own}: tab / logs`, opens, readMs)
     await tab.page.close()
 
+    // Loaded first, so that the page need not wait for that.
+    await lab.dsh.api('session.rename', { sessionId: long.id, title: long.title })
     const times = await inLongChat(runs, await lab.open(long.id), long)
     goal(`/edit to its list, ${turns} turns`, times.picker, times.reply)
     goal(`A key in /edit, ${turns} turns`, times.pickerKey, times.reply)
