@@ -57,13 +57,14 @@ export function createArchive({ page, ask, notices }: Pick<State, 'page' | 'ask'
     () => query().trim() || undefined,
     words => ask('search', { query: words }),
   )
+  // Once for the list, and not on each key, since it can hold thousands.
+  const searchable = createMemo(() => existing().map(session => fold(`${titleOf(session)} ${session.prompt}`)))
   const matches = createMemo(() => {
     // The list changes once for each search: when the host has answered, or cannot.
     const { question = searched.problem() ? query() : '', value } = searched.latest() ?? {}
     const [words, found] = [wordsOf(question), new Set(value?.ids)]
-    return existing().filter(
-      session => found.has(session.sessionId) || hasAll(fold(`${titleOf(session)} ${session.prompt}`), words),
-    )
+    const texts = searchable()
+    return existing().filter((session, index) => found.has(session.sessionId) || hasAll(texts[index] ?? '', words))
   })
   const isPartial = (): boolean => all()?.length === extent()
 
