@@ -1,13 +1,24 @@
 // Checks the plugin against one release of DSH: `npm run compat -- <version or path> [--patch <file>]`.
-import { mkdir, mkdtemp, rm } from 'node:fs/promises'
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { parseArgs, stripVTControlCharacters } from 'node:util'
+import { parseArgs } from 'node:util'
 import { projectRoot } from '../test/harness/dsh.ts'
-import { FEATURES, FOUNDATIONS } from './compat/parts.ts'
+import { check } from './compat/check.ts'
+import { CHOOSING } from './compat/parts/choosing.ts'
+import { EDITING } from './compat/parts/editing.ts'
+import { ENDING } from './compat/parts/ending.ts'
+import { FILES } from './compat/parts/files.ts'
+import { FOUNDATIONS } from './compat/parts/foundations.ts'
+import { INHERITING } from './compat/parts/inheriting.ts'
+import { REWRITING } from './compat/parts/rewriting.ts'
+import { describe, reportOf, summarise } from './compat/report.ts'
 
 const USAGE = 'Usage: npm run compat -- <DSH version, npm tag or path> [--patch <file>]'
-const SCREENSHOTS = join(projectRoot, '.cache', 'compat')
+const OUTPUT = join(projectRoot, '.cache', 'compat')
+const REPORT = join(OUTPUT, 'report.md')
+// Files come before the goal, which runs to the end, and so would bar a restore.
+const FEATURES = { ...EDITING, ...CHOOSING, ...FILES, ...INHERITING, ...REWRITING, ...ENDING }
 
 function readArguments() {
   // npm runs a script in the package's folder, wherever it was called from.
@@ -24,30 +35,14 @@ function readArguments() {
 
 /** What the parts share. Each adds what it starts, and pushes the way to end it. */
 const run = { ...readArguments(), folder: await mkdtemp(join(tmpdir(), 'dsh-compat-')), cleanups: [] }
-const tally = { pass: 0, FAIL: 0, skip: 0 }
+const results = []
 
-function print(verdict, part, detail) {
-  tally[verdict]++
-  console.log(`${verdict}  ${part}`)
-  if (detail) console.log(stripVTControlCharacters(detail).trim().replace(/^/gm, '      '))
-}
-
-async function screenshot() {
-  const path = join(SCREENSHOTS, `failure-${tally.FAIL + 1}.png`)
-  await mkdir(SCREENSHOTS, { recursive: true })
-  await run.tab.page.screenshot({ path })
-  return `Screenshot: ${path}`
-}
-
-async function check(part, work) {
-  try {
-    print('pass', part, await work(run))
-    return true
-  } catch (error) {
-    const evidence = run.tab ? [...(await run.tab.complaints()), await screenshot()] : []
-    print('FAIL', part, [error.message, ...evidence].join('\n'))
-    return false
-  }
+async function afterFailure({ tab, model }) {
+  const path = join(OUTPUT, `part-${results.length}.png`)
+  await tab.page.screenshot({ path })
+  console.log(`      Screenshot: ${path}`)
+  model.release()
+  await tab.tidy()
 }
 
 async function cleanUp() {
@@ -57,14 +52,17 @@ async function cleanUp() {
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cleanUp().finally(() => process.exit(1)))
 
+await rm(OUTPUT, { recursive: true, force: true })
+await mkdir(OUTPUT, { recursive: true })
 try {
-  let sound = true
-  for (const [part, work] of Object.entries({ ...FOUNDATIONS, ...FEATURES })) {
-    if (!sound) print('skip', part)
-    else if (!(await check(part, work)) && part in FOUNDATIONS) sound = false
+  for await (const result of check(FOUNDATIONS, FEATURES, run)) {
+    results.push(result)
+    console.log(describe(result))
+    if (result.verdict === 'FAIL' && run.tab) await afterFailure(run).catch(({ message }) => console.error(message))
   }
 } finally {
+  await writeFile(REPORT, reportOf(results, run.version))
   await cleanUp()
 }
-console.log(`\nDSH ${run.version ?? run.target}: ${tally.pass} passed, ${tally.FAIL} failed, ${tally.skip} skipped`)
-process.exitCode = tally.FAIL > 0 ? 1 : 0
+console.log(`\n${summarise(results, run.version)}\nA report to paste into a bug: ${REPORT}`)
+process.exitCode = results.some(({ verdict }) => verdict === 'FAIL') ? 1 : 0
