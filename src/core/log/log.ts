@@ -71,6 +71,7 @@ interface Shadowing {
 
 /** A tool call that a program made in code mode. */
 interface Dispatch {
+  subCallId?: string
   name: string
   arguments: unknown
   content: Block[]
@@ -100,6 +101,7 @@ interface EventData {
   /** With no goal, it was cleared. */
   'goal/change': { goal?: { id: string; objective: string; phase: string } }
   'image/offload': { targets: { seq: number }[] }
+  'job/registered': { jobId: string; toolCall?: { callId: string } }
   'permission/preset': { preset: string }
   'plan/mode': { active: boolean }
   'request/header': { header: { config: ModelChoice; adapterDefaults?: object } }

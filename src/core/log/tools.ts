@@ -39,3 +39,12 @@ export const callsIn = (events: Log): LogEvent<'tool/call'>[] => events.filter(e
 
 /** The names of the tools that were called, with a result or not. */
 export const toolsCalled = (events: Log): string[] => callsIn(events).map(({ data }) => data.name)
+
+/** Keeps the call, by job id, of each job whose tool call has not returned. DSH 0.2 runs every command as such a job. */
+export function trackForegroundJobs(open: Map<string, string>, event: LogEvent): void {
+  const release = (callId: string | undefined): void => open.forEach((call, job) => call === callId && open.delete(job))
+  if (event.type === 'job/registered' && event.data.toolCall) open.set(event.data.jobId, event.data.toolCall.callId)
+  if (event.type === 'tool/result') release(event.data.message.source.callId)
+  if (event.type === 'tool/ptc-dispatch') release(event.data.subCallId)
+  if (event.type === 'turn/end') open.clear()
+}

@@ -11,8 +11,8 @@ import { returnToParent } from './inherit/subagents.ts'
 import type { Line } from './line.ts'
 import { childrenOf, parentOf } from './parents.ts'
 import type { Host } from './port.ts'
-import { runningCommands } from './running-commands.ts'
 import type { Agent, Context, Job } from './services.ts'
+import { underWay } from './under-way.ts'
 
 const STOP_TIMEOUT_MS = 10_000
 // Node's fetch adds a `stack` to the reason that aborts it, and DSH 0.1 then cannot log the end of the turn.
@@ -27,7 +27,7 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' |
   const loaded = (sessionId: string): Agent | undefined => root.get('agents').get(sessionId)
 
   const runningJobsOf = (agent: Agent): Job[] => jobsOf(root, line(), agent).filter(isRunning)
-  const commandsOf = runningCommands(root)
+  const underWayIn = underWay(root)
   const external = externalRuns(root)
   const externalOf = (agent: Agent): [string, ExternalRun][] => [...external].filter(([, run]) => run.row === agent.id)
 
@@ -35,16 +35,17 @@ export function activity(root: Context, line: () => Line): Pick<Host, 'workOf' |
     const goal = goingGoalOf(root, agent)
     const hasTurn = agent.status === 'running' || typedIn(agent).length > 0 || goal !== undefined
     const children = childrenOf(root, agent).filter(child => workOf(child).length > 0)
+    const { commands, foregroundJobs } = underWayIn(agent)
+    // A foreground job is part of its turn. Listed apart, each new one would be work that the user was not shown.
+    const jobs = runningJobsOf(agent).filter(job => !foregroundJobs.has(job.id))
     const work = (kind: Work['kind'], id: string, name: string = ''): Work => ({ id, kind, name })
     return [
       ...(hasTurn ? [work('turn', `turn ${agent.id}`)] : []),
       ...(goal ? [work('goal', `goal ${agent.id}`, goal.objective)] : []),
-      ...runningJobsOf(agent).map(job => work('job', job.id, job.label)),
+      ...jobs.map(job => work('job', job.id, job.label)),
       ...children.map(child => work('subagent', child.id)),
       ...externalOf(agent).map(([id]) => work('subagent', id)),
-      ...commandsOf(agent).map(([id, name]) =>
-        name === 'compact' ? work('compaction', id) : work('command', id, name),
-      ),
+      ...[...commands].map(([id, name]) => (name === 'compact' ? work('compaction', id) : work('command', id, name))),
     ]
   }
 

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { activity } from '../../../src/host/dsh/activity.ts'
 import { line02 } from '../../../src/host/dsh/line-0.2.ts'
 import { logOf, message } from '../../core/log/logs.ts'
@@ -40,4 +40,31 @@ describe('a message that a turn had taken when DSH crashed', () => {
 
 it('loads no session for a message that was stopped', async () => {
   expect(await queueOf([...taken, ended('aborted')], [queued])).toEqual([])
+})
+
+// shell/tool-bash/src/index.ts and jobs/jobs-local/src/index.ts, 3a39e013.
+it.each([
+  ['tool/result', { message: { source: { callId: 'call' } } }],
+  ['tool/ptc-dispatch', { subCallId: 'call' }],
+  ['turn/end', {}],
+])("counts a command's job as part of its turn, until a %s leaves it in the background", async (type, data) => {
+  // The module listens to the first root that it is given.
+  vi.resetModules()
+  const fresh = await import('../../../src/host/dsh/activity.ts')
+  const agent = { id: 'own', status: 'running', session: { header: {} }, inbox: { nextStep: [], nextTurn: [] } }
+  const services = {
+    agents: { get: () => agent, list: () => [agent] },
+    jobs: { list: () => [{ id: 'job', owner: 'own', status: 'running' }] },
+  }
+  const listeners = {}
+  const root = { get: name => services[name], on: (name, listener) => (listeners[name] = listener) }
+  const { workOf } = fresh.activity(root, () => line02(root))
+  function workAfter(type, data) {
+    listeners['session/event'](agent.session, { type, data })
+    return workOf('own').map(({ kind }) => kind)
+  }
+
+  expect(workAfter('job/registered', { jobId: 'job', toolCall: { callId: 'call' } })).toEqual(['turn'])
+  expect(workAfter('tool/result', { message: { source: { callId: 'another' } } })).toEqual(['turn'])
+  expect(workAfter(type, data)).toEqual(['turn', 'job'])
 })
