@@ -1,7 +1,7 @@
 // Everything that can be asked of the host half. The endpoints and the service both call it.
 import type { Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
 import type { Engine } from '../engine/engine.ts'
-import { planWithFiles } from '../operations/edit-plan.ts'
+import { describeEdit } from '../operations/edit-plan.ts'
 import { edit } from '../operations/edit.ts'
 import type { Made } from '../operations/make-version.ts'
 import { restoreFiles } from '../operations/restore.ts'
@@ -51,7 +51,7 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     ...createCatalogApi(plugin, engine),
     listHidden: () => store.catalog.hidden(),
     export: request => exportConversation(plugin, request),
-    plan: request => planWithFiles(plugin, request),
+    plan: request => describeEdit(plugin, request),
     edit: async request => (await make.edit(request)).reply,
     planRewrite: request => planRewriteWithFiles(plugin, request),
     rewrite: async request => (await make.rewrite(request)).reply,

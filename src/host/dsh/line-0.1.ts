@@ -1,7 +1,7 @@
 // DSH 0.1. Its own fork cannot cut before the first turn or inside one, so the branch is created directly.
 import { fileURLToPath } from 'node:url'
 import { randomUUID } from 'node:crypto'
-import { endsStep, isTyped, type Log, type ModelChoice } from '../../core/log/log.ts'
+import { endsStep, isTyped, skim, type Log, type ModelChoice } from '../../core/log/log.ts'
 import { hasSchedule } from '../../core/log/queue.ts'
 import { buildSeed } from '../../core/log/seed.ts'
 import { titleOf } from '../../core/log/settings.ts'
@@ -79,7 +79,7 @@ export function line01(root: Context01): Line {
   /** A schedule outlasts a restart, and fires again once its session is opened. One in the seed is not its own. */
   async function isScheduled(sessionId: string): Promise<boolean> {
     const log = await read(sessionId).catch(() => undefined)
-    return log !== undefined && hasSchedule(log.events.slice(log.header.seedLength))
+    return log !== undefined && hasSchedule(skim(log.events, log.header.seedLength))
   }
 
   return {

@@ -19,9 +19,7 @@ import { findTarget, type Target } from './target.ts'
 
 export interface PlannedEdit extends Target {
   config: Config
-  /** The files take a look at the disk, which only the editor and a restore need. */
-  plan: Omit<EditPlan, 'files'>
-
+  plan: Pick<EditPlan, 'status' | 'model' | 'models' | 'planMode'>
   inheritance: Inheritance
 }
 
@@ -54,16 +52,21 @@ export async function planEdit(plugin: Plugin, request: MessageRequest): Promise
   const settings = await host.composerSettings(source.id)
   // Redoing a planning request must never carry it out.
   const planMode = settings.planMode || isPlanning(source.events, cut.seq)
-  const ranTools = toolsCalled(skim(source.events, cut.seq)).some(mayChangeFiles)
-
   const inheritance = await planInheritance(plugin, source, skim(source.events, 0, cut.length))
-  const cost = { turns: turnsFrom(source.events, cut.seq), tokensResent: tokensResent(source.events, cut.length) }
-  const effects = await describeInheritance(plugin, inheritance)
-  const plan = { ...message, ...settings, ...cost, ...effects, status, planMode, ranTools }
-  return { ...target, config, inheritance, plan }
+  return { ...target, config, inheritance, plan: { ...settings, status, planMode } }
 }
 
-export async function planWithFiles(plugin: Plugin, request: MessageRequest): Promise<EditPlan> {
+/** Adds what only the editor needs, so that a send does not wait for it. */
+export async function describeEdit(plugin: Plugin, request: MessageRequest): Promise<EditPlan> {
   const planned = await planEdit(plugin, request)
-  return { ...planned.plan, files: await plugin.files.plan(request.sessionId, pointBefore(planned)) }
+  const { source, cut, message, plan, inheritance } = planned
+  return {
+    ...message,
+    ...plan,
+    ...(await describeInheritance(plugin, inheritance)),
+    turns: turnsFrom(source.events, cut.seq),
+    tokensResent: tokensResent(source.events, cut.length),
+    ranTools: toolsCalled(skim(source.events, cut.seq)).some(mayChangeFiles),
+    files: await plugin.files.plan(request.sessionId, pointBefore(planned)),
+  }
 }
