@@ -69,7 +69,8 @@ export async function withLab(work, { plugin = true } = {}) {
     async open(sessionId) {
       const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1200, height: 800 } })
       const tab = await equip(await openTab(context, dsh, sessionId))
-      await tab.messages.first().waitFor()
+      // DSH lists every session first, which can take minutes for 10,000 on a busy machine.
+      await tab.messages.first().waitFor({ timeout: 300_000 })
       if (plugin) await tab.button('Edit message').first().waitFor()
       return tab
     },
