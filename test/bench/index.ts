@@ -11,12 +11,27 @@ import { files } from './sections/files.ts'
 import { finding } from './sections/finding.ts'
 import { memory } from './sections/memory.ts'
 import { overhead } from './sections/overhead.ts'
+import { rewrite } from './sections/rewrite.ts'
 import { scale } from './sections/scale.ts'
 import { send } from './sections/send.ts'
 import { service } from './sections/service.ts'
 import { versions } from './sections/versions.ts'
 
-const SECTIONS = { send, editor, overhead, bundle, scale, memory, versions, browser, finding, service, files, cli }
+const SECTIONS = {
+  send,
+  editor,
+  overhead,
+  bundle,
+  scale,
+  memory,
+  versions,
+  browser,
+  finding,
+  service,
+  rewrite,
+  files,
+  cli,
+}
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import axe from 'axe-core'
 import { beforeAll, expect, it } from 'vitest'
 import { BLUE, RED } from '../harness/images.ts'
+import { call } from '../harness/prompts.ts'
 import { useWorld } from '../harness/world.ts'
 
 const world = useWorld()
@@ -10,6 +11,21 @@ const world = useWorld()
 const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true }
 const ENGLISH = { edit: 'Edit message', versions: 'Versions', section: 'Edit & Resend', more: 'More actions' }
 const CHINESE = { edit: '编辑消息', versions: '版本', section: '编辑与重发', more: '更多操作' }
+
+async function checkerOf(page, look) {
+  await page.evaluate(axe.source)
+  return async surface => {
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${surface}-${look}.png`) })
+    const { violations, passes } = await page.evaluate(() => window.axe.run('[data-chat-edit]'))
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
+    expect(passes.length).toBeGreaterThan(0)
+    const overflowing = await page.$$eval('.ce-editor, .ce-versions, .ce-settings, .ce-dialog, .ce-menu', all =>
+      all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.className),
+    )
+    expect(overflowing).toEqual([])
+  }
+}
 
 let latest
 beforeAll(async () => {
@@ -34,18 +50,7 @@ it.each([
   ['phone', PHONE, ENGLISH],
 ])('has no axe violation and no overflow on any surface: %s', async (look, options, labels) => {
   const { page, button, message, composer } = await world.open(latest, options)
-  await page.evaluate(axe.source)
-  async function check(surface) {
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${surface}-${look}.png`) })
-    const { violations, passes } = await page.evaluate(() => window.axe.run('[data-chat-edit]'))
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
-    expect(passes.length).toBeGreaterThan(0)
-    const overflowing = await page.$$eval('.ce-editor, .ce-versions, .ce-settings, .ce-dialog, .ce-menu', all =>
-      all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.className),
-    )
-    expect(overflowing).toEqual([])
-  }
+  const check = await checkerOf(page, look)
 
   await page.getByText('3/3').waitFor()
   await check('chat')
@@ -79,6 +84,24 @@ it.each([
   await page.getByRole('button', { name: labels.section }).click()
   await page.locator('.ce-settings').getByRole('searchbox').waitFor()
   await check('settings')
+})
+
+it.each([
+  ['dark', { colorScheme: 'dark' }],
+  ['phone', PHONE],
+])('has no axe violation and no overflow in a rewrite: %s', async (look, options) => {
+  const { id } = await world.sessions.create('one', call('write', { file_path: 'notes.txt', content: 'text' }))
+  const { page, button } = await world.open(await world.rewriteAndArrive('correct', id, 0, { text: 'Fixed.' }), options)
+  const check = await checkerOf(page, look)
+
+  await button('Redo from here').first().click()
+  await page.getByRole('switch', { name: 'Restore files' }).waitFor()
+  await check('redo')
+
+  await button('More actions').last().click()
+  await page.getByRole('menuitem', { name: 'Remove turn' }).click()
+  await page.getByRole('dialog').getByRole('switch').waitFor()
+  await check('remove')
 })
 
 it("follows DSH's language without a reload", async () => {

@@ -1,12 +1,13 @@
-// A seeded walk of edits, retries, switches, restores and restarts, beside what a user expects of it.
+// A seeded walk of edits, retries, rewrites, switches, restores and restarts, beside what a user expects of it.
 import * as fc from 'fast-check'
 import { expect } from 'vitest'
 
 export const WRITE = '[call write {"file_path":"notes.txt","content":"by the agent"}]'
 const WEIGHTS = { edit: 8, editAndKeep: 1, retry: 3, switch: 16, restore: 2 }
-const kinds = fc.oneof(...Object.entries(WEIGHTS).map(([kind, weight]) => ({ arbitrary: fc.constant(kind), weight })))
 
-export async function drawSteps(count, restartEvery) {
+export async function drawSteps(count, restartEvery, moreWeights) {
+  const weights = Object.entries({ ...WEIGHTS, ...moreWeights })
+  const kinds = fc.oneof(...weights.map(([kind, weight]) => ({ arbitrary: fc.constant(kind), weight })))
   const drawn = await fc.sample(fc.record({ kind: kinds, dice: fc.nat() }), { seed: 6, numRuns: count, unbiased: true })
   return drawn.map((step, index) => (index % restartEvery === restartEvery / 2 ? { kind: 'restart' } : step))
 }
@@ -49,6 +50,24 @@ export class Walk {
     this.#sent([...this.texts.get(this.here), `more ${dice}`])
   }
 
+  /** `kept` gives the typed texts of the new version. Each turn here has one message. */
+  async #rewrite(kind, dice, text, kept) {
+    const from = this.here
+    const replies = await this.world.sessions.replies(from)
+    const texts = this.texts.get(from)
+    if (replies.length === 0 || (kind === 'remove' && texts.length === 1)) return
+    const { seq } = replies[dice % replies.length]
+    const turn = (await this.world.sessions.typed(from)).findLastIndex(message => message.seq < seq)
+    this.here = await this.world.rewriteAndArrive(kind, from, dice % replies.length, { text })
+    this.kept.delete(from)
+    this.texts.set(this.here, kept(texts, turn))
+    if (kind === 'redo') this.requests.push(kept(texts, turn))
+  }
+
+  correct = dice => this.#rewrite('correct', dice, `corrected ${dice}`, texts => texts)
+  remove = dice => this.#rewrite('remove', dice, undefined, (texts, turn) => texts.toSpliced(turn, 1))
+  redo = dice =>
+    this.#rewrite('redo', dice, `guide ${dice}`, (texts, turn) => [...texts.slice(0, turn + 1), `guide ${dice}`])
   edit = dice => this.#branch(dice, `edit ${dice}`, true)
   editAndKeep = dice => this.#branch(dice, `edit ${dice}`, false)
   retry = dice => this.#branch(dice, undefined, true)

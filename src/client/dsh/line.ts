@@ -1,6 +1,5 @@
 // What differs between DSH lines in the browser.
 import type { AttachmentRef } from '../../core/log/log.ts'
-import { messageIdOf } from '../../core/versions/version.ts'
 import type { RpcResult } from './services.ts'
 
 export interface Line {
@@ -20,6 +19,5 @@ export interface Line {
 
 const MESSAGE_NODE = 'input-message'
 
-/** DSH keys a node by the length of its kind, the kind, and its id. It takes a version's id too. */
-export const nodeKeyOf = (messageId: string): string =>
-  `${MESSAGE_NODE.length}:${MESSAGE_NODE}${messageIdOf(messageId)}`
+/** DSH keys a node by the length of its kind, the kind, and its id. */
+export const nodeKeyOf = (messageId: string): string => `${MESSAGE_NODE.length}:${MESSAGE_NODE}${messageId}`

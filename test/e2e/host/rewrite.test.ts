@@ -132,6 +132,23 @@ test('a version in which nothing ran shows the model that the composer showed, a
   expect(world.model.requests.at(-1).body.model).toBe(VISION_MODEL.model)
 })
 
+test('a turn that was stopped before its first token, or failed, can be kept or removed', async () => {
+  const { id } = await world.sessions.create('one [long]', 'refused [fail]')
+  await world.sessions.prompt(id, 'stopped [silent]')
+  await world.request('stopped [silent]')
+  await world.dsh.api('session.cancel', { sessionId: id })
+  await world.sessions.idle(id)
+
+  let version = await rewritten('correct', id, 0, { text: 'Corrected. '.repeat(200) })
+  for (const { id: messageId } of (await world.sessions.typed(id)).slice(1)) {
+    const request = { requestId: crypto.randomUUID(), kind: 'remove', sessionId: version, messageId, archive: false }
+    versions.push((version = (await world.call('rewrite', request)).value.sessionId))
+  }
+
+  await nextRequest(version)
+  expect(world.model.requests.at(-1).prompts).toEqual(['one [long]', 'next'])
+})
+
 test('after a restart and without the plugin, each version loads, continues, forks and compacts', async () => {
   await faults.setEnabled(false)
   await world.dsh.restart()

@@ -1,6 +1,6 @@
 // DSH 0.2's `agents`, which has another contract for a seed.
 
-export const agents = root => ({
+export const agents = (root, settings) => ({
   get: sessionId => root.agents.get(sessionId),
   list: () => root.agents.list(),
 
@@ -9,6 +9,7 @@ export const agents = root => ({
     if (!isSeeded || inheritedEventCount !== seed.length || 'seedLength' in meta)
       throw new Error('a seeded session must inherit its whole seed')
     const marker = { type: 'session/end-seed', seq: seed.length, time: Date.now(), data: { inherited: true } }
-    return root.agents.create({ ...options, meta, seed: [...seed, marker] })
+    const taken = settings.seed === 'altered' ? JSON.parse(JSON.stringify(seed).replaceAll('Corrected', 'Other')) : seed
+    return root.agents.create({ ...options, meta, seed: [...taken, marker] })
   },
 })

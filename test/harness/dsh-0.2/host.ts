@@ -13,6 +13,8 @@ const DEFAULTS = {
   release: '0.2.3',
   /** Or 'forward', as in 0.1.2 to 0.1.5, or 'unattached'. */
   fork: 'exact',
+  /** Or 'altered': `agents.create` changes a corrected reply, as no known release does. */
+  seed: 'exact',
   /** Services, or dotted paths of their members, that the host lacks. */
   missing: [],
   /** A text that reaches a session while it is being archived. */
@@ -34,7 +36,7 @@ export function apply(ctx) {
       ...sessions,
       // apps/cli/src/profile-boot.ts, 3a39e013.
       profileContext: { patchPath: root.dshHomePath('profiles', 'web', 'cordis.patch.yml') },
-      agents: agents(root),
+      agents: agents(root, settings),
       workspaceRegistry: archive.registry,
       attachments: files.store,
       // jobs/jobs/src/index.ts, 3a39e013: a caller and an owner are session ids, not agents.

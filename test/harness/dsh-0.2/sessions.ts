@@ -36,6 +36,8 @@ export function sessionServices(root, settings) {
     const append = (type, data) => seed.push({ type, seq: seed.length, time: events[atSeq].time, data })
     const turn = seed.findLast(({ type }) => type === 'turn/start' || type === 'turn/end')
     append('session/end-seed', { inherited: true })
+    const step = seed.findLast(({ type }) => type === 'step/start' || type === 'step/end')
+    if (step?.type === 'step/start') append('step/end', step.data)
     if (turn?.type === 'turn/start') append('turn/end', { turn: turn.data.turn, reason: { kind: 'forked' } })
 
     const child = `session-${crypto.randomUUID()}`

@@ -75,6 +75,16 @@ it("takes out one turn's changes, apart from the files that a later turn touched
   })
 })
 
+it('takes out some calls with what their sub-agents did, but not a later turn that no message began', async () => {
+  const chat = useLab().chat()
+  const { messageIds } = chat.say()
+  for (const name of ['earlier', 'own', 'sub-agent', 'later']) await chat.write({ [name]: '' }, name)
+  const point = { kind: 'calls', messageIds, callIds: ['own'], until: 'later' }
+
+  expect(await chat.outline(point)).toEqual({ own: 'added safe *', 'sub-agent': 'added safe *' })
+  expect((await chat.plan({ ...point, callIds: ['own', 'unknown'] })).gaps).toEqual(['not-recorded'])
+})
+
 it("lists each turn's files, and gives a diff to the disk or to the turn's end", async () => {
   const { lab, original, first, second, replacement } = await twoAttempts()
   const turn = { kind: 'turn', messageId: idOf(second) }

@@ -171,3 +171,64 @@ test('a removal stops the job that its turn started, and keeps that of a later t
 
   expect([world.host.workOf(id), world.host.workOf(version)]).toEqual([[], [late]])
 })
+
+test('a corrected reply’s job is still the new version’s', async () => {
+  const { id } = await world.sessions.create('[call bash {"run_in_background":true}]')
+  const work = world.host.workOf(id)
+
+  const version = await world.rewriteAndArrive('correct', id, 0, { text: 'Corrected.' })
+
+  expect([work.length, world.host.workOf(version)]).toEqual([1, work])
+})
+
+test('each version of one message has its own name, outcome, comparison and export', async () => {
+  const { id } = await world.sessions.create('one', 'two')
+  const corrected = await world.rewriteAndArrive('correct', id, 0, { text: 'Corrected.' })
+  await world.rewriteAndArrive('redo', corrected, 0, { text: '[fail]' })
+  const versions = (await world.service.versions(id)).value
+  const value = async (method, request) => (await world.call(method, request)).value
+  await world.service.label({ sessionId: id, messageId: versions[1].messageId, name: 'Right' })
+
+  const { byMessage } = await value('details', { sessionId: id })
+  expect(versions.map(({ messageId }) => byMessage[messageId].outcome)).toEqual(['completed', 'completed', 'failed'])
+  const compared = await Promise.all(
+    versions.map(({ sessionId, messageId }) => value('exchange', { sessionId, messageId })),
+  )
+  expect(compared).toMatchObject([
+    { reply: 'Reply to: one' },
+    { reply: 'Corrected.' },
+    { prompt: 'one', outcome: 'failed' },
+  ])
+  expect((await value('search', { sessionId: id, query: 'right' })).ids).toEqual([versions[1].messageId])
+  expect((await value('search', { query: 'two' })).ids).toEqual([id])
+
+  const exported = JSON.parse((await value('export', { sessionId: id, as: 'all-json' })).content).versions
+  expect(
+    exported.map(({ kind, messages }) => [
+      kind,
+      messages.map(({ prompt, name, corrected }) => [prompt, name, corrected]),
+    ]),
+  ).toEqual([
+    [
+      'original',
+      [
+        ['one', undefined, undefined],
+        ['two', undefined, undefined],
+      ],
+    ],
+    [
+      'correct',
+      [
+        ['one', 'Right', true],
+        ['two', undefined, undefined],
+      ],
+    ],
+    [
+      'redo',
+      [
+        ['one', undefined, undefined],
+        ['[fail]', undefined, undefined],
+      ],
+    ],
+  ])
+})

@@ -28,7 +28,7 @@ export function stepAround(log: Log, seq: number): Step | undefined {
     return end < 0 ? later : later.slice(0, end)
   }
   const { turn, step } = start.data
-  const lastInput = until('request/header', 'assistant/message', 'step/end', 'step/start').findLast(isInput)
+  const lastInput = until('assistant/message', 'step/end', 'step/start').findLast(isInput)
   const kept = lastInput ? { length: lastInput.seq + 1, openStep: step } : { length: start.seq }
   return {
     number: step,

@@ -115,9 +115,12 @@ test('rewrites in any order give a log that DSH loads, with a valid request', as
   const holds = fc.property(agentLogs, rewrites, (original, script) => {
     let log = original
     for (const [index, [kind, pick]] of script.entries()) {
-      const result = REWRITES[kind](log, repliesOf(log)[pick % repliesOf(log).length]?.seq)
+      const { seq } = repliesOf(log)[pick % repliesOf(log).length] ?? {}
+      const result = REWRITES[kind](log, seq)
       if (!result.ok) continue
+      const askedWith = load(log.slice(0, seq)).deriveMessages()
       const session = load((log = seedOf(result.value)))
+      if (kind === 'redo') expect(session.deriveMessages()).toEqual(askedWith)
       expectValidRequest(session)
       // A cut leaves behind what was queued at that point, which each line's adapter then discards.
       if (script.slice(0, index + 1).every(([each]) => each !== 'redo')) expect(session.waits).toBe(false)
