@@ -5,16 +5,16 @@ import { BOTH_LINES, useWorld } from '../harness/world.ts'
 
 const world = useWorld()
 
-async function openEditor() {
+async function openEditor(...earlier) {
   const { id, path } = await world.sessions.create()
   const skill = '---\nname: review\ndescription: Reviews code.\n---\nSteps of the review.'
   for (const file of ['src/store.ts', 'src/story.md', 'my notes/plan.md', '.dsh/skills/review/SKILL.md']) {
     await mkdir(dirname(join(path, file)), { recursive: true })
     await writeFile(join(path, file), skill)
   }
-  await world.sessions.say(id, 'one')
+  for (const prompt of [...earlier, 'one']) await world.sessions.say(id, prompt)
   const tab = await world.open(id)
-  await tab.openEditor(0)
+  await tab.openEditor(earlier.length)
   await tab.textbox.clear()
   const list = tab.page.getByRole('listbox', { name: 'Suggestions' })
   return { tab, list, keyboard: tab.page.keyboard, text: () => tab.textbox.inputValue() }
@@ -99,3 +99,17 @@ it(
     await world.request('ask @nobody-here')
   },
 )
+
+it('stays in view far down a chat, and sends no space after a last pick', async () => {
+  const { tab, list, keyboard } = await openEditor('[long]')
+  const before = await tab.textbox.boundingBox()
+
+  await keyboard.type('see @src/store')
+  await list.getByRole('option').waitFor()
+  expect(await tab.textbox.boundingBox()).toEqual(before)
+  await keyboard.press('Enter')
+  await list.waitFor({ state: 'detached' })
+  await keyboard.press('Enter')
+
+  await world.request('see @src/store.ts')
+})

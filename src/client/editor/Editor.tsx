@@ -87,6 +87,8 @@ export function Editor(props: EditorProps): JSX.Element {
     props.onChange(part)
   }
 
+  const changeText = (value: string): void => change({ text: value === original() ? undefined : value })
+
   /** True if all were added. */
   async function addEach(files: File[]): Promise<boolean> {
     const refusals: Refusal[] = []
@@ -108,6 +110,8 @@ export function Editor(props: EditorProps): JSX.Element {
   function submit(): void {
     if (adding) return props.page.watch(adding.then(allAdded => allAdded && textarea?.isConnected && submit()))
     if (!isReady()) return
+    const unpadded = completion.unpadded()
+    if (unpadded !== undefined) changeText(unpadded)
     const refusal = whyNotSendable(text(), kept().length + added().length)
     const isAllowed = refusal?.code === 'empty' && props.target.labels.optional !== undefined
     if (refusal && !isAllowed) setProblem(explain(refusal))
@@ -178,7 +182,7 @@ export function Editor(props: EditorProps): JSX.Element {
         aria-controls={completion.highlight.optionId() && completion.highlight.listId}
         aria-activedescendant={completion.highlight.optionId()}
         onInput={({ currentTarget: { value } }) => {
-          change({ text: value === original() ? undefined : value })
+          changeText(value)
           if (props.target.takesMentions) completion.update()
         }}
         onKeyUp={completion.followCaret}

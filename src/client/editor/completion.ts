@@ -14,6 +14,8 @@ export interface Completion {
   /** Closes the list if the caret has left its mention. */
   followCaret(): void
   pick(suggestion: Suggestion): void
+  /** The text without the space that a pick has just put at its end, which the composer does not send either. Else undefined. */
+  unpadded(): string | undefined
   /** True if it took the key. An Enter that finds nothing to pick, once DSH has answered, goes to `otherwise`. */
   takeKey(event: KeyboardEvent, otherwise: () => void): boolean
 }
@@ -33,6 +35,8 @@ export function createCompletion(
   const [suggestions, setSuggestions] = createSignal<Suggestion[]>([])
   const highlight = createHighlight(suggestions)
   let request: Request | undefined
+  /** The whole text, if the last pick ended it with a space. */
+  let padded: string | undefined
 
   function close(): void {
     request?.asking.abort()
@@ -61,6 +65,8 @@ export function createCompletion(
     textarea.setSelectionRange(mention.start, mention.end + Number(hasSpace))
     // The one way to change a textarea that Ctrl+Z undoes. Its input event opens a folder's list.
     document.execCommand('insertText', false, text)
+    padded =
+      text.endsWith(' ') && !hasSpace && textarea.selectionEnd === textarea.textLength ? textarea.value : undefined
   }
 
   /** False if there is none. */
@@ -76,6 +82,7 @@ export function createCompletion(
     update,
     close,
     pick,
+    unpadded: () => (padded === box()?.value ? padded?.slice(0, -1) : undefined),
     followCaret: () => void (request && request.mention.end !== box()?.selectionEnd && close()),
 
     takeKey(event, otherwise) {

@@ -45,6 +45,14 @@ interface OptionsProps<Option> {
   onPick(option: Option): void
 }
 
+/** Scrolls only its list. `scrollIntoView` would also scroll the chat, to wherever a popup is before it is placed. */
+function reveal(option: HTMLElement | null): void {
+  const list = option?.parentElement
+  if (!option || !list) return
+  const [inner, outer] = [option.getBoundingClientRect(), list.getBoundingClientRect()]
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom))
+}
+
 export function Options<Option>(props: OptionsProps<Option>): JSX.Element {
   const { highlight } = props
   const [scrolledTo, setScrolledTo] = createSignal(0)
@@ -54,7 +62,7 @@ export function Options<Option>(props: OptionsProps<Option>): JSX.Element {
     return before && props.sectionOf?.(before) === section ? undefined : section
   }
 
-  createEffect(() => document.getElementById(highlight.optionId() ?? '')?.scrollIntoView({ block: 'nearest' }))
+  createEffect(() => reveal(document.getElementById(highlight.optionId() ?? '')))
 
   return (
     <div
