@@ -146,7 +146,7 @@ export interface TurnFiles {
 
 export interface VersionDetails {
   outcome: Outcome
-  /** Against the message that it replaced. Empty if the text is the same. */
+  /** Against the message that it replaced, or for an original, against an edit of it. Empty if the text is the same. */
   changes?: Snippet
 }
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { snippetOfMatch } from '../../src/core/snippet.ts'
-import { changedWords } from '../../src/core/versions/changed-words.ts'
+import { changedWords, ownWords } from '../../src/core/versions/changed-words.ts'
 
 const MARKS = { same: ['', ''], added: ['[', ']'], found: ['[', ']'], removed: ['~', '~'] }
 const written = snippet => snippet.map(({ kind, text }) => MARKS[kind].join(text)).join('')
@@ -23,6 +23,13 @@ it('shows changes that are far apart in one short line', () => {
   expect(line).toMatch(/^\[Test\] Read the parser.*….*care\. \[later\]$/)
   expect(line.length).toBeLessThan(80)
   expect(written(changedWords('Start', `Start ${LONG}`)).length).toBeLessThan(170)
+})
+
+it('marks in an original only words that it has', () => {
+  expect(written(ownWords('Make it red', 'Now Make it blue'))).toBe('Make it [red]')
+  expect([ownWords('Make it', 'Make it red'), ownWords(LONG, LONG), ownWords('', 'a')]).toEqual(
+    Array(3).fill(undefined),
+  )
 })
 
 it('has no changes for the same text', () => {

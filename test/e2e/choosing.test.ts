@@ -26,7 +26,7 @@ it('tells versions apart, and names, finds, hides and exports them', BOTH_LINES,
   const { tab, rows } = await openVersions(`${LONG}Use tabs.`, `${LONG}Use 空格.`, `${LONG}Use both.`)
   const { page, button } = tab
   const search = page.getByRole('searchbox', { name: 'Search versions' })
-  await expect.poll(() => rows.locator('mark').allTextContents()).toEqual(['空格', 'both'])
+  await expect.poll(() => rows.locator('mark').allTextContents()).toEqual(['tabs', '空格', 'both'])
 
   await button('Name version', rows.first()).click()
   await page.getByRole('textbox', { name: 'Version name' }).fill('<b>First</b> try')

@@ -7,7 +7,7 @@ import { fold, hasAll, wordsOf } from '../../core/search.ts'
 import type { Snippet } from '../../core/snippet.ts'
 import { outlineOf, type OutlineRow } from '../../core/versions/outline.ts'
 import type { MessageVersion } from '../../core/versions/tree.ts'
-import { hiddenIn, isRewrite, type Label } from '../../core/versions/version.ts'
+import { hiddenIn, isRewrite, originsOf, type Label } from '../../core/versions/version.ts'
 import { t } from '../text/index.ts'
 import { createCatchingUp } from './catching-up.ts'
 import { createChangedFiles, type FilesOf } from './changed-files.ts'
@@ -67,6 +67,11 @@ export function createVersionList(needs: VersionListNeeds, sessionId: string): V
   })
   const details = createCatchingUp(activity, () => ask('details', { sessionId }))
   const detailsOf: VersionList['detailsOf'] = ({ id }) => details.latest()?.value.byMessage[id]
+  const changesOf = (id: string): Snippet | undefined => details.latest()?.value.byMessage[id]?.changes
+  /** A retry has the words of the version that it repeats. */
+  const repeated = createMemo(() =>
+    originsOf(conversation.known()?.versions ?? [], ({ message }) => changesOf(message.id)?.length === 0),
+  )
 
   const searched = createCatchingUp(
     () => (query().trim() ? { query: query(), revision: conversation.known()?.revision } : undefined),
@@ -125,9 +130,9 @@ export function createVersionList(needs: VersionListNeeds, sessionId: string): V
     },
 
     snippetOf(version) {
-      const candidates = [searched.latest()?.value.snippets[version.id], detailsOf(version)?.changes]
+      const { id, kind, detail, excerpt } = version
+      const candidates = [searched.latest()?.value.snippets[id], changesOf(repeated().get(id) ?? id)]
       const marked = candidates.find(snippet => snippet?.some(({ kind }) => kind !== 'same'))
-      const { kind, detail, excerpt } = version
       return marked ?? [{ kind: 'same', text: isRewrite(kind) ? t(`kind-${kind}`, detail) : excerpt }]
     },
 

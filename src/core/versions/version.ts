@@ -50,3 +50,14 @@ const IN_SESSION = '@in:'
 export const versionIdOf = (messageId: string, session: string): string => messageId + IN_SESSION + session
 
 export const messageIdOf = (versionId: string): string => versionId.split(IN_SESSION)[0] ?? versionId
+
+/** By id, the version that each one goes back to, by way of those that `counts`. `versions` are oldest first. */
+export function originsOf(
+  versions: readonly Version[],
+  counts: (version: Version) => boolean = () => true,
+): Map<string, string> {
+  const origins = new Map<string, string>()
+  for (const { message, replaced } of versions.filter(counts))
+    origins.set(message.id, origins.get(replaced.id) ?? replaced.id)
+  return origins
+}

@@ -4,8 +4,9 @@ import type { RequestOf } from '../../core/endpoints.ts'
 import type { Details, Found } from '../../core/replies.ts'
 import { wordsOf } from '../../core/search.ts'
 import { snippetOfMatch, type Snippet } from '../../core/snippet.ts'
-import { changedWords } from '../../core/versions/changed-words.ts'
+import { changedWords, ownWords } from '../../core/versions/changed-words.ts'
 import { VersionTree } from '../../core/versions/tree.ts'
+import { originsOf } from '../../core/versions/version.ts'
 import type { Engine } from '../engine/engine.ts'
 import { change, type Plugin } from '../plugin.ts'
 import { refuse, report } from '../refusal.ts'
@@ -57,9 +58,15 @@ export function createCatalogApi(plugin: Plugin, engine: Engine): CatalogApi {
   async function compare(conversation: string): Promise<number> {
     const changes = new Map<string, Snippet>()
     const textOf = (message: string): string => catalog.textOf(conversation, message)
-    const left = await forASlice(catalog.uncompared(conversation), ({ message, replaced }) =>
-      changes.set(message, changedWords(textOf(replaced), textOf(message))),
-    )
+    const uncompared = catalog.uncompared(conversation)
+    if (uncompared.length === 0) return 0
+    const originals = originsOf(conversations.versionsIn(conversation))
+    const left = await forASlice(uncompared, ({ message, replaced }) => {
+      const [before, after, original] = [textOf(replaced), textOf(message), originals.get(message)]
+      changes.set(message, changedWords(before, after))
+      const own = original && textOf(original) === before && ownWords(before, after)
+      if (own) changes.set(original, own)
+    })
     if (changes.size > 0) catalog.setChanges(conversation, changes)
     return left
   }

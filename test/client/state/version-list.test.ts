@@ -39,6 +39,17 @@ it('goes to the version before when the one on screen is hidden', async () => {
   expect(await tab.restsOn('b')).toBe(ids.b)
 })
 
+it('shows the replaced words of an original, and for a retry the words of the version that it repeats', async () => {
+  const [tabs, spaces] = ['tabs', 'spaces'].map(end => `${'word '.repeat(40)}${end}`)
+  let { id } = await world.sessions.create(tabs)
+  for (const text of [tabs, spaces, spaces, spaces, `${spaces} only`]) ({ id } = await world.editAndArrive(id, 0, text))
+  const { list } = listIn(await open(id))
+
+  await expect
+    .poll(() => list.all().map(({ version }) => list.snippetOf(version).at(-1).text))
+    .toEqual(['tabs', 'tabs', 'spaces', 'spaces', 'spaces', ' only'])
+})
+
 it('asks again until the host has read every version', async () => {
   const { ids } = await versions(`${'word '.repeat(40)}needle`, 'b')
   const tab = await open(ids.b)

@@ -25,7 +25,7 @@ test('says of each version what changed and how it ended, and follows one that i
   }
 
   expect(await details()).toEqual([
-    ['completed', undefined],
+    ['completed', { kind: 'added', text: 'tabs' }],
     ['completed', { kind: 'added', text: 'spaces' }],
     ['completed', undefined],
     ['failed', expect.anything()],
