@@ -23,7 +23,7 @@ it('retries with another model, by keyboard alone', BOTH_LINES, async () => {
     ])
 })
 
-it('has each button once, however a turn ended, and none where there is no message', BOTH_LINES, async () => {
+it('has each button once, however a turn ended, and only the menu where there is no message', BOTH_LINES, async () => {
   const { id } = await world.sessions.create()
   const inTool = '[call bash {"command":"sleep 60","description":"Wait"}]'
   const count = async type => (await world.sessions.events(id)).filter(event => event.type === type).length
@@ -43,7 +43,7 @@ it('has each button once, however a turn ended, and none where there is no messa
   const tab = await world.open(id)
 
   await expect.poll(() => tab.page.locator('[data-turn-tail]').count()).toBe(3)
-  await expect.poll(() => countButtons(tab)).toEqual([3, 3, 3])
+  await expect.poll(() => countButtons(tab)).toEqual([3, 3, 4])
   expect(await tab.button('Retry', tab.messages).count()).toBe(0)
   await tab.button("Edit this turn's message").first().click()
   expect(await tab.textbox.inputValue()).toBe(inTool)
