@@ -47,6 +47,16 @@ describe('the fork', () => {
     expect(await world.sessions.events(branch.id)).toContainEqual(expect.objectContaining(event))
   })
 
+  it('is seeded so that DSH loads the upload receipts in a rewritten log', async () => {
+    const { id } = await world.sessions.create('one')
+    const data = { sessionId: id, sessionFormatVersion: 4, throughSeq: 0 }
+    await dsh02('append', { sessionId: id, type: 'session-log-deepseek/delivery-accepted', data })
+
+    const version = await world.rewriteAndArrive('correct', id, 0, { text: 'Corrected.' })
+
+    expect(await world.sessions.replies(version)).toMatchObject([{ text: 'Corrected.' }])
+  })
+
   it('is archived when DSH made it but could not put it in the workspace', async () => {
     await dsh02('set', { fork: 'unattached' })
     const conversation = await world.sessions.create('one')

@@ -98,7 +98,9 @@ export function line02(root: Context02): Line {
   async function seedWith(seed: Log, plan: BranchPlan): Promise<string> {
     const preset = await observe(plan.source.id, 'none', ({ header }) => header.agentPreset)
     const options = { inheritedEventCount: seed.length }
-    return (await createSeeded(root, plan, { seed, preset, header: { isSeeded: true }, options })).id
+    // The seed holds the source's upload receipts. Early releases refuse to load those in a session with no parent.
+    const header = { isSeeded: true, parentSession: plan.source.id }
+    return (await createSeeded(root, plan, { seed, preset, header, options })).id
   }
 
   /** Archiving deletes a worktree that the session made, ignored files included, unless a visible session holds it. */
