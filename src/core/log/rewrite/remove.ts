@@ -1,4 +1,5 @@
 // A log without one of its turns. The later turns close up, since DSH allows no gap in their numbers.
+import { NOTE_SUMMARY } from '../../note.ts'
 import { messageOf, skim, type Log, type LogEvent, type Message } from '../log.ts'
 import { numberAnew } from '../renumber.ts'
 import { withoutDependents } from './dependents.ts'
@@ -15,11 +16,12 @@ const turnOf = ({ data }: LogEvent): number | undefined =>
 
 const producerOf = ({ source }: Message): string => source.plugin ?? source.kind
 
-/** Whether later requests were built on it: the system prompt, the tools, the model, or the project's instructions. */
+/** Whether later requests were built on it: the system prompt, the tools, the model, instructions, or our note. */
 function isLasting(event: LogEvent): boolean {
   if (event.type !== 'user/message') return /^(request|system|developer)\//.test(event.type)
   if (typeof event.surfaceOp === 'object') return false
-  return LASTING_FORMS.includes(event.data.source.form ?? '') || SETTING_NOTICE.test(producerOf(event.data))
+  const { form = '', summary } = event.data.source
+  return LASTING_FORMS.includes(form) || summary === NOTE_SUMMARY || SETTING_NOTICE.test(producerOf(event.data))
 }
 
 const isWork = (event: LogEvent): boolean =>

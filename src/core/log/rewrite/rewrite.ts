@@ -1,4 +1,5 @@
 // The three ways to rewrite a history. Each gives the log to branch from, or says why it cannot be done safely.
+import equal from 'fast-deep-equal'
 import { failure, type Failure, type Result } from '../../failure.ts'
 import { excerptOf, textOf } from '../content.ts'
 import type { Boundary } from '../cut.ts'
@@ -92,9 +93,10 @@ export function removal(log: Log, seq: number, model: ModelChoice): Result<Remov
   if (!near) return failure('no-prompt')
   const [own, next] = [turn.events.find(isTyped), skim(log, turn.end).find(isTyped)]
   const prompts = own && next ? { replaced: own, message: next } : { replaced: near, message: near }
-  return (
-    whyNotRenumbered(log, turn.start) ?? ok({ ...whole(removeTurn(log, turn), model), ...prompts, turn: turn.events })
-  )
+  const shorter = removeTurn(log, turn)
+  // Numbers move from where the turn's prompt was queued, which may be inside an earlier turn.
+  const firstChanged = log.findIndex((event, index) => !equal(event, shorter[index]))
+  return whyNotRenumbered(log, firstChanged) ?? ok({ ...whole(shorter, model), ...prompts, turn: turn.events })
 }
 
 export function redo(log: Log, seq: number): Result<Redo> {
