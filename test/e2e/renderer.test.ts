@@ -82,7 +82,13 @@ it('asks the host when a conversation opens or changes, and not per message or p
   const tab = await world.open(edited.id)
   await tab.page.getByText('2/2').waitFor()
   const asked = []
-  tab.page.on('request', request => asked.push(...(/\/chat-edit\/(\w+)$/.exec(request.url())?.slice(1) ?? [])))
+  // The Files bar of an edited conversation also looks at the disk when a turn starts and ends.
+  let looksAtFiles = 0
+  tab.page.on('request', request => {
+    const [, method] = /\/chat-edit\/(\w+)$/.exec(request.url()) ?? []
+    if (method === 'files') looksAtFiles++
+    else if (method) asked.push(method)
+  })
 
   await tab.page.reload()
   await tab.page.getByText('2/2').waitFor()
@@ -92,6 +98,7 @@ it('asks the host when a conversation opens or changes, and not per message or p
   await world.sessions.say(edited.id, 'five [long]')
   await tab.page.getByRole('heading', { name: 'Notes' }).nth(18).waitFor()
   expect(asked.splice(0)).toEqual(onLoad)
+  expect(looksAtFiles).toBeLessThanOrEqual(onLoad.length + 2)
   await tab.button('Previous version').click()
   await tab.reply('three').waitFor()
 

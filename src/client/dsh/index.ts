@@ -17,7 +17,7 @@ import type { Context, Services01, Services02 } from './services.ts'
 import { createSessions } from './sessions.ts'
 import { NODE_SLOT } from './shadow.ts'
 import { follow } from './stores.ts'
-import { addToList, registerSurfaces } from './surfaces.ts'
+import { listsOf, registerSurfaces } from './surfaces.ts'
 import styles from './layout.css?inline'
 
 export type { Context }
@@ -168,7 +168,7 @@ function createDsh(ctx: Context): Dsh {
 
     addSettings(label, component) {
       onCleanup(
-        addToList(slots, 'settings.section', { label }, () =>
+        listsOf(slots, onCrash)('settings.section', { label }, () =>
           createElement(Island, { content: () => createComponent(component, {}), onCrash }),
         ),
       )

@@ -1,7 +1,7 @@
 // Registers the chat surfaces in DSH's slots.
 import { createElement, memo, useEffect, type ComponentType, type ReactElement } from 'react'
 import { createComponent, createComputed, createRoot, onCleanup, untrack } from 'solid-js'
-import { Island, watchHandlers } from './island.ts'
+import { Island, watchHandlers, type OnCrash } from './island.ts'
 import type { ChatSurfaces, Keyboard } from './port.ts'
 import type { Slots } from './services.ts'
 import { ROW_KINDS, shadow } from './shadow.ts'
@@ -11,13 +11,19 @@ import { createTurnEnd, TURN_END_KIND } from './turn-end.ts'
 
 export const PRESENCE_SLOT = 'conversation.session.header.actions'
 
-/** Adds an entry to a list slot, for as long as DSH declares that slot. */
-export const addToList = <Props>(
-  slots: Slots,
-  name: string,
-  options: object,
-  component: ComponentType<Props>,
-): (() => void) => slots.inject(name, () => slots.register({ name, id: 'chat-edit', order: 90, ...options }, component))
+/** Gives a function that adds an entry to a list slot, for as long as DSH declares that slot. */
+export const listsOf =
+  (slots: Slots, onCrash: OnCrash) =>
+  <Props>(name: string, options: object, component: ComponentType<Props>): (() => void) =>
+    slots.inject(name, () => {
+      // DSH may declare the slot much later, when no caller is left to catch this.
+      try {
+        return slots.register({ name, id: 'chat-edit', order: 90, ...options }, component)
+      } catch (error) {
+        onCrash(error)
+        return () => {}
+      }
+    })
 
 interface Options extends Omit<ShellOptions, 'Shadowed' | 'surfaces'> {
   onShown(sessionId: string, isShown: boolean): void
@@ -26,6 +32,7 @@ interface Options extends Omit<ShellOptions, 'Shadowed' | 'surfaces'> {
 
 export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: Options): () => void {
   const { onCrash, onShown } = options
+  const addToList = listsOf(slots, onCrash)
   const ours = new WeakSet<object>()
   const own = <Component extends object>(component: Component): Component => (ours.add(component), component)
 
@@ -55,20 +62,20 @@ export function registerSurfaces(slots: Slots, surfaces: ChatSurfaces, options: 
     for (const kind of ROW_KINDS)
       registrations.push(shadow(slots, kind, Shadowed => own(createShell({ ...options, Shadowed, surfaces }))))
     // DSH redraws its header, and calls a label that is a function, all through a streaming reply.
-    registrations.push(addToList(slots, PRESENCE_SLOT, {}, own(memo(Presence))))
+    registrations.push(addToList(PRESENCE_SLOT, {}, own(memo(Presence))))
     createRoot(end => {
       registrations.push(end)
       createComputed(() => {
         const label = surfaces.versionsLabel()
-        onCleanup(untrack(() => addToList(slots, 'conversation.view', { label }, own(Versions))))
+        onCleanup(untrack(() => addToList('conversation.view', { label }, own(Versions))))
       })
     })
     registrations.push(...shadowSteps(slots, surfaces.Step, onCrash))
     registrations.push(shadow(slots, TURN_END_KIND, Shadowed => own(turnEnd.wrap(Shadowed))))
-    registrations.push(addToList(slots, 'conversation.chat.assistant-actions', {}, own(turnEnd.InSlot)))
+    registrations.push(addToList('conversation.chat.assistant-actions', {}, own(turnEnd.InSlot)))
     registrations.push(options.registerKeyboard(surfaces.keyboard))
     // First, as DSH's queue must be next to the composer.
-    registrations.push(addToList(slots, 'conversation.input.dock', { order: -10 }, own(AboveComposer)))
+    registrations.push(addToList('conversation.input.dock', { order: -10 }, own(AboveComposer)))
     registrations.push(slots.onEntryError((_slot, entry, error) => ours.has(entry.component) && onCrash(error)))
     registrations.push(watchHandlers(onCrash))
   } catch (error) {
