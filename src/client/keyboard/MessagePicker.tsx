@@ -15,6 +15,9 @@ import { createHighlight, Options } from '../ui/Options.tsx'
 import { SnippetText } from '../ui/SnippetText.tsx'
 import { filesText, inOneLine } from '../versions/facts.ts'
 
+/** Kobalte would turn off the whole page's pointer events, which restyles a long transcript. */
+const MASK_TAKES_CLICKS = { disableOutsidePointerEvents: false }
+
 interface MessagePickerProps extends Pick<State, 'page' | 'ask' | 'editing'> {
   request: PickerRequest
   onClose(): void
@@ -70,7 +73,7 @@ export function MessagePicker({ page, ask, editing, request, onClose }: MessageP
     <Dialog open onOpenChange={onClose} preventScroll={false}>
       <Dialog.Portal ref={ownPortal}>
         <Dialog.Overlay class="ce-mask" />
-        <Dialog.Content class="ce-dialog" onCloseAutoFocus={onClosed}>
+        <Dialog.Content class="ce-dialog" onCloseAutoFocus={onClosed} {...MASK_TAKES_CLICKS}>
           <Dialog.Title>{t('picker')}</Dialog.Title>
           <input
             ref={box => onMount(() => box.focus())}
