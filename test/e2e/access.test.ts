@@ -21,7 +21,13 @@ async function checkerOf(page, look) {
     expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
     expect(passes.length).toBeGreaterThan(0)
     const overflowing = await page.$$eval('.ce-editor, .ce-versions, .ce-settings, .ce-dialog, .ce-menu', all =>
-      all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.className),
+      all
+        .filter(
+          box =>
+            box.scrollWidth > box.clientWidth ||
+            box.getBoundingClientRect().right > document.documentElement.clientWidth,
+        )
+        .map(box => box.className),
     )
     expect(overflowing).toEqual([])
   }
@@ -70,6 +76,14 @@ it.each([
   await page.locator('.ce-editor select:enabled').waitFor()
   await page.locator('.ce-editor img').nth(1).waitFor()
   await check('editor')
+  const cutOff = await page.$eval('.ce-editor select', select => {
+    const shown = select.offsetWidth
+    select.style.cssText = 'flex: none; width: auto; max-width: none'
+    const whole = select.offsetWidth
+    select.style.cssText = ''
+    return whole - shown
+  })
+  expect(cutOff, 'pixels of the model and effort that do not fit').toBeLessThanOrEqual(0)
   await page.keyboard.type(' @')
   await page.getByRole('listbox').waitFor()
   await check('suggestions')
