@@ -8,7 +8,8 @@ const world = useWorld()
 async function openEditor(...earlier) {
   const { id, path } = await world.sessions.create()
   const skill = '---\nname: review\ndescription: Reviews code.\n---\nSteps of the review.'
-  for (const file of ['src/store.ts', 'src/story.md', 'my notes/plan.md', '.dsh/skills/review/SKILL.md']) {
+  const many = Array.from({ length: 12 }, (_, number) => `lib/${number}.c`)
+  for (const file of [...many, 'src/store.ts', 'src/story.md', 'my notes/plan.md', '.dsh/skills/review/SKILL.md']) {
     await mkdir(dirname(join(path, file)), { recursive: true })
     await writeFile(join(path, file), skill)
   }
@@ -104,9 +105,14 @@ it('stays in view far down a chat, and sends no space after a last pick', async 
   const { tab, list, keyboard } = await openEditor('[long]')
   const before = await tab.textbox.boundingBox()
 
-  await keyboard.type('see @src/store')
-  await list.getByRole('option').waitFor()
+  await tab.textbox.fill('see @lib/')
+  await list.getByRole('option').nth(11).waitFor()
+  await keyboard.press('ArrowUp')
+  const [last, frame] = [await list.getByRole('option', { selected: true }).boundingBox(), await list.boundingBox()]
+  expect(frame.y + frame.height - last.y).toBeCloseTo(last.height, -1)
   expect(await tab.textbox.boundingBox()).toEqual(before)
+
+  await tab.textbox.fill('see @src/store')
   await keyboard.press('Enter')
   await list.waitFor({ state: 'detached' })
   await keyboard.press('Enter')
