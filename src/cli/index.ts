@@ -2,7 +2,8 @@
 // The command line's entry. Each command is loaded on demand, so that `repair` does not compile the config's schema.
 import { CommanderError, program } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
-import { EXIT, messageOf } from './exit.ts'
+import { reasonOf } from '../core/failure.ts'
+import { EXIT } from './exit.ts'
 
 program
   .name(manifest.name)
@@ -43,6 +44,6 @@ try {
   await program.parseAsync()
 } catch (error) {
   // Commander has printed its own errors, and throws after --help too.
-  if (!(error instanceof CommanderError)) console.error(`error: ${messageOf(error)}`)
+  if (!(error instanceof CommanderError)) console.error(`error: ${reasonOf(error)}`)
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.failed
 }

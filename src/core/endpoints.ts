@@ -14,6 +14,7 @@ import type { Details, ExportedFile, Found, HiddenVersion, ListedMessage, Rewrit
 import { flag, id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from './shape.ts'
 import { MAX_QUERY_LENGTH } from './search.ts'
 import { PREFERENCE_KEYS, type Status } from './status.ts'
+import { EXPORT_KINDS } from './versions/export.ts'
 import { MAX_NAME_LENGTH, REWRITE_KINDS } from './versions/version.ts'
 
 const session = object({ sessionId: id })
@@ -58,10 +59,6 @@ const editOptions = {
 }
 export type EditOptions = { [Key in keyof typeof editOptions]?: ValueOf<(typeof editOptions)[Key]> }
 
-/** The session's own transcript, or its whole conversation. */
-const EXPORTS = ['markdown', 'all-markdown', 'all-json'] as const
-export type ExportKind = (typeof EXPORTS)[number]
-
 const { text, archive, restoreFiles, timeZone } = editOptions
 /** The text is the corrected reply, or a redo's guidance. */
 const rewriteOptions = { text, archive, restoreFiles, timeZone }
@@ -96,7 +93,7 @@ export const ENDPOINTS = {
     request: object({ query: string({ minLength: 1, maxLength: MAX_QUERY_LENGTH }) }, { sessionId: id }),
     reply: reply<Found>(),
   },
-  export: { request: object({ sessionId: id, as: oneOf(EXPORTS) }), reply: reply<ExportedFile>() },
+  export: { request: object({ sessionId: id, as: oneOf(EXPORT_KINDS) }), reply: reply<ExportedFile>() },
   /** Names or hides a version of a message. An empty name takes the name away. */
   label: {
     request: object({ sessionId: id, messageId: id }, { name: string({ maxLength: MAX_NAME_LENGTH }), hidden: flag }),

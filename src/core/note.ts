@@ -1,6 +1,7 @@
 // The note that tells a version's model where the world differs from its history. It holds plain facts, each once.
 import { textOf } from './log/content.ts'
 import { skim, type Log, type Message } from './log/log.ts'
+import { asReminder, escapeTags } from './reminder.ts'
 
 /** The producer that a note's message names. */
 export const NOTE_AUTHOR = 'chat-edit'
@@ -43,7 +44,7 @@ export const isNote = ({ source }: Message): boolean =>
   source.plugin === NOTE_AUTHOR || source.kind === `plugin:${NOTE_AUTHOR}`
 
 /** A name is data. It can neither begin a line nor close the reminder. */
-const quote = (name: string): string => JSON.stringify(name.slice(0, MAX_NAME_LENGTH)).replaceAll('<', '\\u003c')
+const quote = (name: string): string => escapeTags(JSON.stringify(name.slice(0, MAX_NAME_LENGTH)))
 
 function wasTold(log: Log, { kind, name, since }: Fact): boolean {
   return skim(log, since)
@@ -67,5 +68,5 @@ export function noteText(log: Log, facts: readonly Fact[]): string | undefined {
   })
   if (lines.length === 0) return undefined
   const opening = 'This conversation has other versions, and some things are no longer as the messages above describe.'
-  return ['<system-reminder>', opening, ...lines, '</system-reminder>'].join('\n')
+  return asReminder([opening, ...lines])
 }

@@ -30,6 +30,9 @@ export const archivesOriginal = (plugin: Plugin): boolean => preference(statusOf
 
 export const isWorking = ({ host }: Plugin, sessionId: string): boolean => host.workOf(sessionId).length > 0
 
+export const hasTurn = ({ host }: Plugin, sessionId: string): boolean =>
+  host.workOf(sessionId).some(({ kind }) => kind === 'turn')
+
 export const workingVersions = (plugin: Plugin, sessionId: string): string[] =>
   plugin.store.conversations.sessionsOf(sessionId).filter(session => isWorking(plugin, session))
 

@@ -2,7 +2,8 @@
 // One bad log does not stop the rest, but a running DSH does.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { EXIT, messageOf } from '../exit.ts'
+import { reasonOf } from '../../core/failure.ts'
+import { EXIT } from '../exit.ts'
 import { dshHome } from '../home.ts'
 import { findLogs, InUse, replaceLog } from './log-files.ts'
 import { markLog, OWN_TYPES } from './mark.ts'
@@ -47,7 +48,7 @@ export async function repair(types: string[], options: { write?: boolean; sessio
     try {
       return visit(path)
     } catch (error) {
-      console.error(`${path}: error: left as it is: ${messageOf(error)}`)
+      console.error(`${path}: error: left as it is: ${reasonOf(error)}`)
       isStopped = error instanceof InUse
       return 'failed'
     }

@@ -1,6 +1,7 @@
 // The keys that reach the plugin from anywhere in DSH's page, and its entry in the composer's menu.
+import { delay } from '../delay.ts'
 import { COMPOSER_SEAT } from './composer.ts'
-import type { Keyboard } from './port.ts'
+import type { Direction, Keyboard } from './port.ts'
 import type { Context, TriggerSource } from './services.ts'
 
 /** The composer's text box. A question of the agent's has others in the same seat. */
@@ -10,7 +11,7 @@ const COMMAND = 'edit'
 const COMMAND_LINE = /^\/edit(?:\s+([^]*))?$/
 
 /** Browsers use Alt with the arrows, a Mac types with Alt and any character, and DSH's shortcuts have Ctrl or Cmd. */
-const VERSION_KEYS: Record<string, 'previous' | 'next'> = { PageUp: 'previous', PageDown: 'next' }
+const VERSION_KEYS: Record<string, Direction> = { PageUp: 'previous', PageDown: 'next' }
 
 const focusComposer = (): void => document.querySelector<HTMLElement>(COMPOSER_BOX)?.focus()
 
@@ -58,7 +59,7 @@ function commandSource(ctx: Context, keyboard: Keyboard): TriggerSource {
       const description = keyboard.describePicker(sessionId)
       if (!description || position !== 'leading' || !COMMAND.startsWith(query)) return []
       // The first source to answer gets the highlight, which should stay with DSH's own commands.
-      await new Promise(resolve => setTimeout(resolve))
+      await delay(0)
       return [{ name: COMMAND, description }]
     },
 

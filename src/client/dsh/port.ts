@@ -57,11 +57,14 @@ export interface PickerRequest {
   onPicked?(): void
 }
 
+/** Along the versions of a message. */
+export type Direction = 'previous' | 'next'
+
 /** A key's handler gives false to leave the key alone. */
 export interface Keyboard {
   /** Up in an empty composer. */
   editLast(sessionId: string, focusComposer: () => void): boolean
-  step(sessionId: string, direction: 'previous' | 'next', focusedMessage: string | undefined): boolean
+  step(sessionId: string, direction: Direction, focusedMessage: string | undefined): boolean
   /** What the composer's menu says of `/edit`. Undefined where it is not offered. */
   describePicker(sessionId: string): string | undefined
   openPicker(request: PickerRequest): void

@@ -1,14 +1,13 @@
 // Which session is on screen, and opening another.
 import { createEffect, createSignal, on, onCleanup, type Accessor } from 'solid-js'
+import { delay } from '../delay.ts'
 import type { Line } from './line.ts'
 import { readSaved, writeSaved } from './local-storage.ts'
 import type { Page } from './port.ts'
 import type { Context } from './services.ts'
 import type { Sessions } from './sessions.ts'
 import { showSidebarRow } from './sidebar.ts'
-import { delay, holdsWithin, WAIT_MS } from './stores.ts'
-
-const MOMENT_MS = 100
+import { holdsWithin, MOMENT_MS, WAIT_MS } from './stores.ts'
 
 const DSH_SELECTION = 'dsh.sessions.current'
 /** DSH empties its own record while it starts, which can be before the plugin does. */

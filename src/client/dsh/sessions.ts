@@ -1,11 +1,11 @@
 // DSH's sessions as this tab knows them, and loading their history.
 import { createMemo } from 'solid-js'
+import { delay } from '../delay.ts'
 import { nodeKeyOf, type Line } from './line.ts'
 import type { Page } from './port.ts'
 import type { Context } from './services.ts'
-import { delay, follow, holdsWithin, WAIT_MS } from './stores.ts'
+import { follow, holdsWithin, MOMENT_MS, WAIT_MS } from './stores.ts'
 
-const MOMENT_MS = 100
 const NEW_MESSAGE_MS = 400
 /** DSH reports no failure to load older history. It only brings nothing. */
 const FRUITLESS_LOADS = 3

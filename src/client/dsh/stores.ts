@@ -4,8 +4,7 @@ import type { Store } from './services.ts'
 
 /** How long DSH is given for something that normally takes a moment. */
 export const WAIT_MS = 15_000
-
-export const delay = (ms: number): Promise<void> => new Promise(resolve => setTimeout(resolve, ms))
+export const MOMENT_MS = 100
 
 /** A signal that follows part of a store, until the calling scope ends. */
 export function follow<Snapshot, Value>(

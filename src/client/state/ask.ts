@@ -2,6 +2,7 @@
 import { onCleanup } from 'solid-js'
 import type { Method, ReplyOf, RequestOf } from '../../core/endpoints.ts'
 import type { Failure, Result } from '../../core/failure.ts'
+import { delay } from '../delay.ts'
 import type { Page } from '../dsh/port.ts'
 
 /** The endpoints are away for a moment during a config reload. */
@@ -31,7 +32,7 @@ export function createAsk(page: Page): Ask {
     for (let misses = 1; ; misses++) {
       const result = await page.call(method, request)
       if (result.ok || result.code !== 'unreachable' || hasEnded || !patience(misses)) return result
-      await new Promise(resolve => setTimeout(resolve, RETRY_DELAYS_MS[misses - 1] ?? LATER_RETRY_DELAY_MS))
+      await delay(RETRY_DELAYS_MS[misses - 1] ?? LATER_RETRY_DELAY_MS)
     }
   }
 }

@@ -2,6 +2,7 @@
 // The host moves the head and archives by itself, so a move that is dropped at any point leaves nothing half done.
 import type { Failure, Result } from '../../core/failure.ts'
 import type { SwitchReply } from '../../core/replies.ts'
+import type { Direction } from '../dsh/port.ts'
 import type { Notice } from './notices.ts'
 
 /** The version of a message that the user asked for, and how its row should appear. */
@@ -9,7 +10,7 @@ export interface Choice {
   messageId: string
   /** Where on the screen its arrows were. */
   top?: number
-  focus: 'previous' | 'next'
+  focus: Direction
 }
 
 export interface Move {

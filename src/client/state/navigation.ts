@@ -2,6 +2,7 @@
 import { createEffect, createMemo, createSignal, on, onCleanup, untrack, type Accessor } from 'solid-js'
 import type { Obstacle } from '../../core/replies.ts'
 import { isRewrite, messageIdOf } from '../../core/versions/version.ts'
+import { delay } from '../delay.ts'
 import type { Page } from '../dsh/port.ts'
 import type { TextKey } from '../text/index.ts'
 import { valueIn, type Ask } from './ask.ts'
@@ -72,7 +73,7 @@ export function createNavigation({ page, ask, conversation, notices, packCompose
   )
 
   const learnOf = (session: string): Promise<unknown> =>
-    Promise.race([conversation.load(session), new Promise(resolve => setTimeout(resolve, VERSIONS_WAIT_MS))])
+    Promise.race([conversation.load(session), delay(VERSIONS_WAIT_MS)])
 
   /** Makes the version ready to open, so that no empty frame is drawn. */
   async function load(move: Move): Promise<Event> {

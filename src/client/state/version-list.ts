@@ -1,10 +1,10 @@
 // What the Versions tab lists of a session's conversation, and what can be done to it there.
 import { createMemo, createResource, createSignal, type Accessor } from 'solid-js'
-import type { ExportKind } from '../../core/endpoints.ts'
 import type { Failure } from '../../core/failure.ts'
 import type { ExportedFile, VersionDetails } from '../../core/replies.ts'
 import { fold, hasAll, wordsOf } from '../../core/search.ts'
 import type { Snippet } from '../../core/snippet.ts'
+import type { ExportKind } from '../../core/versions/export.ts'
 import { outlineOf, type OutlineRow } from '../../core/versions/outline.ts'
 import type { MessageVersion } from '../../core/versions/tree.ts'
 import { hiddenIn, isRewrite, originsOf, type Label } from '../../core/versions/version.ts'

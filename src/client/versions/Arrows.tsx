@@ -1,12 +1,9 @@
 import { createEffect, Show, type JSX } from 'solid-js'
 import type { MessageVersion, VersionTree } from '../../core/versions/tree.ts'
-import type { MessageRow } from '../dsh/port.ts'
+import type { Direction, MessageRow } from '../dsh/port.ts'
 import type { State } from '../state/index.ts'
-import type { Choice } from '../state/moves.ts'
 import { t } from '../text/index.ts'
 import { IconButton } from '../ui/controls.tsx'
-
-type Direction = Choice['focus']
 
 interface ArrowsProps extends Pick<State, 'conversation' | 'navigation' | 'sending' | 'notices'> {
   row: MessageRow

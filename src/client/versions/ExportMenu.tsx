@@ -1,11 +1,10 @@
 import { createSignal, For, Show, type JSX } from 'solid-js'
-import type { ExportKind } from '../../core/endpoints.ts'
 import type { ExportedFile } from '../../core/replies.ts'
+import { EXPORT_KINDS, type ExportKind } from '../../core/versions/export.ts'
 import type { VersionList } from '../state/version-list.ts'
 import { t } from '../text/index.ts'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 
-const KINDS: ExportKind[] = ['markdown', 'all-markdown', 'all-json']
 /** A browser may read the file only after it has asked where to save it. */
 const DOWNLOAD_MS = 60_000
 
@@ -35,7 +34,7 @@ export function ExportMenu(props: { list: VersionList }): JSX.Element {
         </span>
       </Show>
       <Menu label={t('export')}>
-        <For each={KINDS}>{as => <MenuItem label={t(`export-${as}`)} onSelect={() => void save(as)} />}</For>
+        <For each={EXPORT_KINDS}>{as => <MenuItem label={t(`export-${as}`)} onSelect={() => void save(as)} />}</For>
       </Menu>
     </>
   )

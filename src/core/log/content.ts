@@ -11,10 +11,12 @@ export const textOf = (content: readonly Block[]): string =>
 export const hasImage = (content: readonly Block[]): boolean =>
   content.some(block => block.type === 'image' || (block.type === 'tool-result' && hasImage(block.content)))
 
+export const attachmentNames = (content: readonly Block[]): string[] =>
+  content.filter(isAttachment).map(({ type, attachment }) => attachment.name ?? type)
+
 /** One line that stands for the message in a list. */
 export function excerptOf(content: readonly Block[]): string {
-  const names = content.filter(isAttachment).map(block => block.attachment.name ?? block.type)
-  const text = textOf(content).trim() || names.join(', ')
+  const text = textOf(content).trim() || attachmentNames(content).join(', ')
   const start = text.slice(0, EXCERPT_LENGTH).toWellFormed().replace(/\s+/g, ' ')
   return text.length > EXCERPT_LENGTH ? `${start}…` : start
 }

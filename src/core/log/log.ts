@@ -213,8 +213,6 @@ export const endsStep = (event: LogEvent): boolean => event.type === 'step/end'
 export const childListedBy = (event: LogEvent): string | undefined =>
   event.type === 'subagent/catalog' ? event.data.childId : undefined
 
-export const countToolCalls = (events: Log): number => events.filter(event => event.type === 'tool/call').length
-
 export const repliesIn = (events: Log): Message[] =>
   events.flatMap(event => (event.type === 'assistant/message' ? event.data.message : []))
 
@@ -229,10 +227,12 @@ export function asSent(log: Log, logged: LogEvent<'user/message'>): Message | un
 export const everQueued = (events: Log): Message[] =>
   events.filter(event => event.type === 'agent/inbox/spliced').flatMap(event => event.data.inserted)
 
+export const isTurnBoundary = ({ type }: LogEvent): boolean => type === 'turn/end' || type === 'turn/start'
+
 /** The events from a message to the end of its turn, or to the end of the log while the turn runs. */
 export function restOfTurn(log: Log, seq: number): Log {
   // DSH 0.1 writes no end for a turn that was stopped before its first token.
-  return skim(log, seq, skim(log, seq).find(({ type }) => type === 'turn/end' || type === 'turn/start')?.seq)
+  return skim(log, seq, skim(log, seq).find(isTurnBoundary)?.seq)
 }
 
 /** The model that answered a message. A request's header is logged only when it changes. */

@@ -1,16 +1,7 @@
 // A log as the messages that the user typed, each with what came of it.
-import { isAttachment, textOf } from './content.ts'
-import {
-  countToolCalls,
-  goesOn,
-  isTyped,
-  repliesIn,
-  restOfTurn,
-  skim,
-  type Block,
-  type Log,
-  type LogEvent,
-} from './log.ts'
+import { attachmentNames, textOf } from './content.ts'
+import { goesOn, isTurnBoundary, isTyped, repliesIn, restOfTurn, skim, type Log, type LogEvent } from './log.ts'
+import { callsIn } from './tools.ts'
 
 /** `cut-off`: the reply reached the model's limit. `ended`: for a reason that only a newer DSH knows. */
 export type Outcome = 'running' | 'completed' | 'stopped' | 'failed' | 'cut-off' | 'ended'
@@ -24,16 +15,11 @@ const OUTCOMES: Record<string, Outcome> = {
   'max-tokens': 'cut-off',
 }
 
-const isBoundary = ({ type }: LogEvent): boolean => type === 'turn/end' || type === 'turn/start'
-
 /** By the first turn boundary after a message. DSH 0.1 writes no end for a turn that was stopped very early. */
 function outcomeAt(boundary: LogEvent | undefined, isRunning: boolean): Outcome {
   if (boundary?.type === 'turn/end') return OUTCOMES[boundary.data.reason.kind] ?? 'ended'
   return !boundary && isRunning ? 'running' : 'stopped'
 }
-
-export const attachmentNames = (content: readonly Block[]): string[] =>
-  content.filter(isAttachment).map(({ type, attachment }) => attachment.name ?? type)
 
 const paragraphs = (texts: string[]): string => texts.filter(Boolean).join('\n\n')
 
@@ -74,8 +60,8 @@ export function promptsIn(log: Log, isRunning: boolean): Prompt[] {
       model = event.data.header.config.model
       for (const prompt of unanswered) prompt.model = model
     }
-    if (event.type === 'assistant/message' || isBoundary(event)) unanswered = []
-    if (isBoundary(event)) {
+    if (event.type === 'assistant/message' || isTurnBoundary(event)) unanswered = []
+    if (isTurnBoundary(event)) {
       for (const prompt of inTurn) prompt.outcome = outcomeAt(event, isRunning)
       inTurn = []
     }
@@ -98,14 +84,14 @@ export interface Answer {
 /** `now` is given while the session has a turn under way. */
 export function answerTo(log: Log, seq: number, now: number | undefined): Answer {
   const events = restOfTurn(log, seq)
-  const boundary = skim(log, seq).find(isBoundary)
+  const boundary = skim(log, seq).find(isTurnBoundary)
   const end = boundary?.type === 'turn/end' ? boundary : undefined
   const outcome = outcomeAt(boundary, now !== undefined)
   const isLive = outcome === 'running'
   const until = (isLive ? now : (end ?? events.at(-1))?.time) ?? 0
   return {
     reply: paragraphs([replyText(events), isLive ? streamedSince(log, events) : '']),
-    toolCalls: countToolCalls(events),
+    toolCalls: callsIn(events).length,
     tokens: tokensIn(events),
     durationMs: Math.max(0, until - (events[0]?.time ?? until)),
     outcome,

@@ -2,6 +2,10 @@
 import type { Outcome } from '../log/prompts.ts'
 import type { Label, Version } from './version.ts'
 
+/** The session's own transcript, or its whole conversation. */
+export const EXPORT_KINDS = ['markdown', 'all-markdown', 'all-json'] as const
+export type ExportKind = (typeof EXPORT_KINDS)[number]
+
 export interface ExportedMessage extends Label {
   id: string
   /** The message that this one is a version of. */

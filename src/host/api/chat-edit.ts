@@ -1,8 +1,9 @@
 // The types that the package publishes. They reach no library, since the package installs none.
-import type { EditOptions, ExportKind, MessageRequest, RewriteOptions } from '../../core/endpoints.ts'
+import type { EditOptions, MessageRequest, RewriteOptions } from '../../core/endpoints.ts'
 import type { Result } from '../../core/failure.ts'
 import type { FilePlan, Restored } from '../../core/files/types.ts'
 import type { ArchivedOriginal, Arrival, EditReply, ExportedFile } from '../../core/replies.ts'
+import type { ExportKind } from '../../core/versions/export.ts'
 import type { Label, RewriteKind } from '../../core/versions/version.ts'
 
 type Request = MessageRequest & { requestId?: string }

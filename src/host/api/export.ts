@@ -1,9 +1,10 @@
 // Gathers a conversation from its logs, for core/versions/export.ts to write.
 import type { RequestOf } from '../../core/endpoints.ts'
-import { countToolCalls, repliesIn } from '../../core/log/log.ts'
+import { repliesIn } from '../../core/log/log.ts'
 import { replyText } from '../../core/log/prompts.ts'
 import { isCorrected } from '../../core/log/rewrite/marks.ts'
 import { titleOf } from '../../core/log/settings.ts'
+import { callsIn } from '../../core/log/tools.ts'
 import type { ExportedFile } from '../../core/replies.ts'
 import { treeAsMarkdown, versionAsMarkdown } from '../../core/versions/export.ts'
 import type { ExportedMessage, ExportedTree, ExportedVersion } from '../../core/versions/export.ts'
@@ -40,7 +41,7 @@ export async function exportConversation(
         ...facts,
         reply: replyText(events),
         ...(repliesIn(events).some(reply => isCorrected(reply.id)) && { corrected: true }),
-        toolCalls: countToolCalls(events),
+        toolCalls: callsIn(events).length,
       }))
 
   const asked = await readSession(host, sessionId)

@@ -1,14 +1,12 @@
 // The answers that are read from a session's log.
 import type { MessageRequest, RequestOf } from '../../core/endpoints.ts'
-import { answerTo, attachmentNames, promptsIn, type Prompt } from '../../core/log/prompts.ts'
+import { attachmentNames } from '../../core/log/content.ts'
+import { answerTo, promptsIn, type Prompt } from '../../core/log/prompts.ts'
 import type { Exchange, ListedMessage } from '../../core/replies.ts'
 import { versionIdOf } from '../../core/versions/version.ts'
 import type { SessionLog } from '../dsh/port.ts'
 import { findTarget, readSession, seqNamed } from '../operations/target.ts'
-import type { Plugin } from '../plugin.ts'
-
-const hasTurn = ({ host }: Plugin, sessionId: string): boolean =>
-  host.workOf(sessionId).some(({ kind }) => kind === 'turn')
+import { hasTurn, type Plugin } from '../plugin.ts'
 
 export const promptsOf = (plugin: Plugin, { id, events }: SessionLog): Prompt[] =>
   promptsIn(events, hasTurn(plugin, id))

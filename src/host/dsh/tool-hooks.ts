@@ -1,10 +1,11 @@
 // The tool port, for both DSH lines. A throw in one of these listeners would fail the tool or the turn.
 import { effectOf } from '../../core/files/tools.ts'
+import { continuesTurn } from '../../core/log/rewrite/marks.ts'
 import { externalRuns } from './external-runs.ts'
 import { isHostDisk } from './host-disk.ts'
+import { isRunning } from './inherit/jobs.ts'
 import { serviceOf, type Line } from './line.ts'
 import { parentOf, rowOf } from './parents.ts'
-import { continuesTurn } from '../../core/log/rewrite/marks.ts'
 import type { Agent, Context, Events, Session } from './services.ts'
 import type { Activity, ToolHooks, ToolListener, ToolWatcher } from './tool-port.ts'
 
@@ -51,9 +52,7 @@ export function toolHooks(scope: Context, root: Context, line: () => Line, dataF
   }
 
   const backgroundOf = (agent: Agent): string[] => [
-    ...(root.get('jobs')?.list(line().jobOwner(agent)) ?? [])
-      .filter(job => ['running', 'stopping'].includes(job.status))
-      .map(job => `job ${job.id}`),
+    ...(root.get('jobs')?.list(line().jobOwner(agent)) ?? []).filter(isRunning).map(job => `job ${job.id}`),
     ...(serviceOf(root, agent, 'terminals')?.list(agent) ?? [])
       .filter(terminal => terminal.status.kind === 'running')
       .map(terminal => `terminal ${terminal.sessionId}`),

@@ -4,7 +4,7 @@ import { excerptOf } from '../../core/log/content.ts'
 import { hasMessage, isTyped, modelAt, skim } from '../../core/log/log.ts'
 import { findSending } from '../../core/log/queue.ts'
 import type { Version } from '../../core/versions/version.ts'
-import { change, type Plugin } from '../plugin.ts'
+import { change, hasTurn, type Plugin } from '../plugin.ts'
 
 export async function followFirstMessages(plugin: Plugin, conversation: string): Promise<void> {
   for (const version of plugin.store.conversations.notBegunIn(conversation)) await follow(plugin, conversation, version)
@@ -14,9 +14,9 @@ async function follow(plugin: Plugin, conversation: string, version: Version): P
   const { host, store } = plugin
   const { session, message, position, sent = '' } = version
   // The queue is read first, since a message moves from it to the transcript.
-  const hasTurn = host.workOf(session).some(({ kind }) => kind === 'turn')
+  const isInTurn = hasTurn(plugin, session)
   const waiting = (await host.queueOf(session)).find(({ id }) => id === sent)
-  if (waiting && (hasTurn || !waiting.taken)) return
+  if (waiting && (isInTurn || !waiting.taken)) return
   const events = (await host.readLog(session))?.events ?? []
   const sending = findSending(events, sent, position)
   if (!sending || hasMessage(events, sent)) return store.conversations.begin(session, message)

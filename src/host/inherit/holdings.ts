@@ -2,7 +2,7 @@
 import type { Log } from '../../core/log/log.ts'
 import { beganWithin, messageIds } from '../../core/log/shared.ts'
 import type { Holding, Host } from '../dsh/port.ts'
-import type { Plugin } from '../plugin.ts'
+import { hasTurn, type Plugin } from '../plugin.ts'
 
 const movableIn = (host: Host, session: string): Holding[] => host.holdingsOf(session).filter(({ canMove }) => canMove)
 
@@ -19,10 +19,9 @@ export async function holdingsFor(host: Host, history: Log, holders: readonly st
 }
 
 /** Moves to `heir` what it shares with the `holders`. One that is in a turn may be using it, and keeps it until after. */
-export async function gather({ host }: Plugin, heir: string, holders: readonly string[]): Promise<void> {
-  const idle = holders.filter(
-    holder => movableIn(host, holder).length > 0 && !host.workOf(holder).some(({ kind }) => kind === 'turn'),
-  )
+export async function gather(plugin: Plugin, heir: string, holders: readonly string[]): Promise<void> {
+  const { host } = plugin
+  const idle = holders.filter(holder => movableIn(host, holder).length > 0 && !hasTurn(plugin, holder))
   if (idle.length === 0) return
   const holdings = await holdingsFor(host, (await host.readLog(heir))?.events ?? [], idle)
   if (holdings.length > 0) await host.load(heir)

@@ -1,4 +1,5 @@
 // Where a log is cut to redo a turn from one of its steps, and what the model is then told.
+import { asReminder, escapeTags } from '../../reminder.ts'
 import type { Boundary } from '../cut.ts'
 import { lastOf, skim, type Log, type LogEvent } from '../log.ts'
 
@@ -43,8 +44,6 @@ export function stepAround(log: Log, seq: number): Step | undefined {
 /** DSH starts no step without a message. It holds nothing of the replaced steps, but a question that is to come again. */
 export function redoText({ questions }: Step): string {
   const askAgain = (json: string): string =>
-    `Before anything else, call ${QUESTION_TOOL} with these arguments: ${json.replaceAll('<', '\\u003c')}`
-  return ['<system-reminder>', 'Go on with the task from here.', ...questions.map(askAgain), '</system-reminder>'].join(
-    '\n',
-  )
+    `Before anything else, call ${QUESTION_TOOL} with these arguments: ${escapeTags(json)}`
+  return asReminder(['Go on with the task from here.', ...questions.map(askAgain)])
 }

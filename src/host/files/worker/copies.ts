@@ -37,7 +37,7 @@ export class Copies {
   }
 
   has(hash: string): boolean {
-    return this.#db.all('SELECT 1 FROM blobs WHERE hash = ?', hash).length > 0
+    return this.#db.one('SELECT 1 FROM blobs WHERE hash = ?', hash) !== undefined
   }
 
   /** Replaces a copy of the same content, which may be damaged. */
@@ -64,8 +64,7 @@ export class Copies {
 
   /** The id changes when the root's copies were dropped, by this process or another. */
   useRoot(path: string): number {
-    const find = (): number | undefined =>
-      this.#db.all<{ id: number }>('SELECT id FROM roots WHERE path = ?', path)[0]?.id
+    const find = (): number | undefined => this.#db.one<{ id: number }>('SELECT id FROM roots WHERE path = ?', path)?.id
     this.#db.run('UPDATE roots SET usedAt = ? WHERE path = ?', Date.now(), path)
     return find() ?? this.#db.insert('INSERT INTO roots (path, usedAt) VALUES (?, ?)', path, Date.now())
   }
@@ -73,7 +72,7 @@ export class Copies {
   /** The hash of a file that has not changed since it was copied. */
   recall(root: number, path: string, stamp: string): string | undefined {
     const sql = 'SELECT hash FROM seen JOIN blobs USING (hash) WHERE root = ? AND path = ? AND stamp = ?'
-    return this.#db.all<{ hash: string }>(sql, root, path, stamp)[0]?.hash
+    return this.#db.one<{ hash: string }>(sql, root, path, stamp)?.hash
   }
 
   /** Without a stamp, the copy is kept alive but never recalled. */

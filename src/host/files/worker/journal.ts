@@ -92,11 +92,11 @@ export class Journal {
   firstRoot(sessionIds: readonly string[]): string | undefined {
     const sql =
       'SELECT root FROM marks WHERE sessionId IN (SELECT value FROM json_each(?)) AND root NOT NULL ORDER BY id LIMIT 1'
-    return this.#db.all<{ root: string }>(sql, json(sessionIds))[0]?.root
+    return this.#db.one<{ root: string }>(sql, json(sessionIds))?.root
   }
 
   restore(id: string): Mark | undefined {
-    return this.#db.all<Mark>(`SELECT * FROM marks WHERE key = ? AND kind = 'restore'`, id)[0]
+    return this.#db.one<Mark>(`SELECT * FROM marks WHERE key = ? AND kind = 'restore'`, id)
   }
 
   /** In the order in which they were seen. */
@@ -133,6 +133,6 @@ export class Journal {
 
   hasExpired(sessionIds: readonly string[]): boolean {
     const sql = 'SELECT 1 FROM expired WHERE sessionId IN (SELECT value FROM json_each(?)) LIMIT 1'
-    return this.#db.all(sql, json(sessionIds)).length > 0
+    return this.#db.one(sql, json(sessionIds)) !== undefined
   }
 }

@@ -1,5 +1,6 @@
 // What the worker is started with.
 import { join } from 'node:path'
+import type { Config } from '../../../core/config.ts'
 
 export interface Limits {
   fileBytes: number
@@ -20,12 +21,7 @@ export const LIMITS: Limits = {
   deadlineMs: 5000,
 }
 
-export interface FilesConfig {
-  record: 'all' | 'file-tools' | 'off'
-  neverCopy: string[]
-  keepDays: number
-  maxMegabytes: number
-}
+export type FilesConfig = Omit<Config['files'], 'restore'>
 
 export interface Settings extends FilesConfig {
   dataFolder: string
