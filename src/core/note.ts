@@ -1,6 +1,6 @@
 // The note that tells a version's model where the world differs from its history. It holds plain facts, each once.
 import { textOf } from './log/content.ts'
-import { skim, type Log, type Message } from './log/log.ts'
+import { skim, userMessagesIn, type Log, type Message } from './log/log.ts'
 import { asReminder, escapeTags } from './reminder.ts'
 
 /** The producer that a note's message names. */
@@ -47,10 +47,9 @@ export const isNote = ({ source }: Message): boolean =>
 const quote = (name: string): string => escapeTags(JSON.stringify(name.slice(0, MAX_NAME_LENGTH)))
 
 function wasTold(log: Log, { kind, name, since }: Fact): boolean {
-  return skim(log, since)
-    .flatMap(event =>
-      event.type === 'user/message' && isNote(event.data) ? textOf(event.data.content).split('\n') : [],
-    )
+  return userMessagesIn(skim(log, since))
+    .filter(isNote)
+    .flatMap(({ content }) => textOf(content).split('\n'))
     .some(line => line.startsWith(`- ${SENTENCES[kind]}`) && (name === undefined || line.includes(quote(name))))
 }
 

@@ -1,14 +1,16 @@
 // Finds the events that DSH 0.1 refuses in a log's bytes, and marks the named ones. No other byte changes.
-import { KNOWN_EVENT_TYPES } from '../../core/log/event-types-0.1.ts'
+import { KNOWN_EVENT_TYPES, RETIRED_EVENT_TYPES } from '../../core/log/event-types-0.1.ts'
 import { compress, decompress, isTorn, splitFrames } from './frames.ts'
 import { firstRecord, PACKED_RECORDS, RecordReader } from './records.ts'
 
 const MARK = Buffer.from(',"ignorable":true')
 
 const STORAGE_RECORDS = ['session', ...PACKED_RECORDS.keys()]
-/** DSH upgrades or refuses these by name, marked or not. */
-const RETIRED_EVENTS = ['steering/message', 'request/header-delta', 'mode/set']
-export const OWN_TYPES: ReadonlySet<string> = new Set([...KNOWN_EVENT_TYPES, ...STORAGE_RECORDS, ...RETIRED_EVENTS])
+export const OWN_TYPES: ReadonlySet<string> = new Set([
+  ...KNOWN_EVENT_TYPES,
+  ...STORAGE_RECORDS,
+  ...RETIRED_EVENT_TYPES,
+])
 
 export interface MarkedLog {
   /** How many events of each unknown type the log held, named or not. */

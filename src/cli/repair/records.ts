@@ -1,4 +1,6 @@
 // Reads a log's lines, and refuses the log where DSH 0.1 would call it corrupt.
+import { TURN_END } from '../../core/log/event-types-0.1.ts'
+
 const NEWLINE = 0x0a
 
 type LogRecord = Record<string, unknown>
@@ -39,7 +41,7 @@ export class RecordReader {
       if (++this.#line === 1) continue
       const record = firstRecord(text.subarray(start))
       this.#fault ??= this.#count(record)
-      if (this.#fault && (isFinished || record?.type === 'turn/end')) throw corrupt(this.#fault)
+      if (this.#fault && (isFinished || record?.type === TURN_END)) throw corrupt(this.#fault)
       if (record) yield [record, end]
     }
     if (isFinished && start < text.length) throw corrupt(`line ${this.#line + 1} is cut short`)

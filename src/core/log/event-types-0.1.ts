@@ -31,3 +31,8 @@ export const KNOWN_EVENT_TYPES: ReadonlySet<string> = new Set(
     web: ['deepseek-search-llm-request'],
   }).flatMap(([owner, names]) => names.map(name => `${owner}/${name}`)),
 )
+
+/** DSH upgrades or refuses these by name, `ignorable` or not. */
+export const RETIRED_EVENT_TYPES = ['steering/message', 'request/header-delta', 'mode/set']
+
+export const TURN_END = 'turn/end'

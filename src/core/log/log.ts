@@ -209,9 +209,17 @@ export const labelOf = (log: Log): string => lastOf(log, 'subagent/descriptor')?
 
 export const endsStep = (event: LogEvent): boolean => event.type === 'step/end'
 
+export const isAboutWorktree = ({ type }: LogEvent): boolean => type.includes('worktree/')
+
 /** The sub-agent that an event lists as a child of its session. */
 export const childListedBy = (event: LogEvent): string | undefined =>
   event.type === 'subagent/catalog' ? event.data.childId : undefined
+
+/** Typed or not: context that DSH or a plugin adds is in the user's role too. */
+export const userMessagesIn = (events: Log): Message[] =>
+  events.flatMap(event => (event.type === 'user/message' ? event.data : []))
+
+export const lastRepliedAt = (log: Log): number | undefined => lastOf(log, 'assistant/message')?.time
 
 export const repliesIn = (events: Log): Message[] =>
   events.flatMap(event => (event.type === 'assistant/message' ? event.data.message : []))

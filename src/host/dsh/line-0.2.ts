@@ -1,6 +1,6 @@
 // DSH 0.2.0-rc.2 to 0.2.3, written from its source. Its own fork cuts exactly, but the child inherits the inbox.
 import { awaitsPlanMode, commandEnds, planModeEvent } from '../../core/log/commands.ts'
-import type { Log, ModelChoice } from '../../core/log/log.ts'
+import { isAboutWorktree, type Log, type ModelChoice } from '../../core/log/log.ts'
 import { isPlanning, settingsChangedAfter, titleSetAfter } from '../../core/log/settings.ts'
 import { serviceOf, type Line, type ModelGroup } from './line.ts'
 import type { BranchPlan } from './port.ts'
@@ -108,7 +108,7 @@ export function line02(root: Context02): Line {
     const owned = await observe(sessionId, 'all', ({ projections, events, inheritedEventCount }) => {
       if (!projections) throw new Error('no projections')
       const { worktree } = projections.values
-      if (!worktree && events.slice(inheritedEventCount).some(({ type }) => type.includes('worktree/'))) {
+      if (!worktree && events.slice(inheritedEventCount).some(isAboutWorktree)) {
         throw new Error('a worktree that no projection describes')
       }
       return (worktree ?? []).filter(entry => entry.owned)

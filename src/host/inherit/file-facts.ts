@@ -1,6 +1,6 @@
 // What a version's model is told of files: which differ from its history, and what was committed since.
 import type { FilePlan, FilePoint, Gap } from '../../core/files/types.ts'
-import { isTyped, lastOf, skim } from '../../core/log/log.ts'
+import { isTyped, lastRepliedAt, skim } from '../../core/log/log.ts'
 import { pointOfRewrite } from '../../core/log/rewrite/file-points.ts'
 import { markedIn } from '../../core/log/rewrite/turns.ts'
 import type { Fact } from '../../core/note.ts'
@@ -15,7 +15,7 @@ const UNRECORDED_WORK: Gap[] = ['file-tools', 'broad-folder', 'large-folder', 'r
 
 /** The work that removals and redos have dropped from a history since its model last answered. */
 async function droppedWork({ host, store }: Plugin, { id, events }: SessionLog): Promise<FilePoint[]> {
-  const answeredAt = lastOf(events, 'assistant/message')?.time ?? 0
+  const answeredAt = lastRepliedAt(events) ?? 0
   const points: FilePoint[] = []
   for (const made of store.conversations.leadingTo(id)) {
     if (made.message.time < answeredAt) break
