@@ -2,7 +2,7 @@
 import { parseConfig } from '../core/config.ts'
 import { createService } from './api/service.ts'
 import { connect, type Context } from './dsh/index.ts'
-import { report } from './refusal.ts'
+import { report } from './report.ts'
 import { start, type Running } from './start.ts'
 
 export type { EditOptions, MessageRequest, RewriteOptions } from '../core/endpoints.ts'

@@ -1,5 +1,6 @@
 // Inside the host half an expected failure is thrown, so that each step reads straight. Callers get it as a result.
 import { failure, reasonOf, type Failure, type FailureCode, type Result } from '../core/failure.ts'
+import { report } from './report.ts'
 import { isDatabaseError } from './store/database.ts'
 
 class Refusal extends Error {
@@ -38,9 +39,4 @@ export async function toResult<Value>(work: () => Value | Promise<Value>): Promi
     report(error)
     return failure(isDatabaseError(error) ? 'storage' : 'failed', reasonOf(error))
   }
-}
-
-/** Tells the terminal, for a problem that no caller is waiting to hear of. */
-export function report(problem: unknown): void {
-  console.error(`[chat-edit] ${reasonOf(problem)}`)
 }

@@ -2,12 +2,7 @@
 import { onCleanup } from 'solid-js'
 import type { Config } from '../../core/config.ts'
 import type { ClickedWord } from '../dsh/port.ts'
-
-/** Safari ends a composition before its last key arrives, and marks that key only with this code. */
-const INPUT_METHOD_KEY_CODE = 229
-
-export const isComposing = (event: KeyboardEvent): boolean =>
-  event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE
+import { isComposing } from '../ui/input-method.ts'
 
 export function isSendKey(event: KeyboardEvent, sendKey: Config['editor']['sendKey'] | undefined): boolean {
   if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return false

@@ -1,8 +1,8 @@
 // What the editor suggests for the mention at the caret, and the keys that act on that.
 import { createSignal, onCleanup, type Accessor } from 'solid-js'
 import type { Mention, Page, Suggestion } from '../dsh/port.ts'
+import { isComposing } from '../ui/input-method.ts'
 import { createHighlight, type Highlight } from '../ui/Options.tsx'
-import { isComposing } from './behaviours.ts'
 import { mentionAt } from './mention.ts'
 
 export interface Completion {

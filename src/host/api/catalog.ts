@@ -9,7 +9,8 @@ import { VersionTree } from '../../core/versions/tree.ts'
 import { originsOf } from '../../core/versions/version.ts'
 import type { Engine } from '../engine/engine.ts'
 import { change, type Plugin } from '../plugin.ts'
-import { refuse, report } from '../refusal.ts'
+import { refuse } from '../refusal.ts'
+import { report } from '../report.ts'
 import { promptsOf } from './transcript.ts'
 
 const SLICE_MS = 100

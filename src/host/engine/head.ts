@@ -1,7 +1,7 @@
 // Moves a conversation's head, and with it what makes the sidebar row look like the same one.
 import { titleOf, type Title } from '../../core/log/settings.ts'
 import { change, type Plugin } from '../plugin.ts'
-import { report } from '../refusal.ts'
+import { report } from '../report.ts'
 
 /** The versions that stand for the conversation in the sidebar. One that the user kept stands for itself. */
 export function sharedRows({ host, store }: Plugin, session: string): string[] {

@@ -5,7 +5,7 @@ import type { Handback } from '../../core/replies.ts'
 import { place, type NewVersion } from '../../core/versions/place.ts'
 import type { Host } from '../dsh/port.ts'
 import { archivesOriginal, change, type Plugin } from '../plugin.ts'
-import { report } from '../refusal.ts'
+import { report } from '../report.ts'
 import type { BranchStep, OpenOperation } from '../store/journal.ts'
 import { carryOver, moveHead, sharedRows } from './head.ts'
 

@@ -2,7 +2,7 @@
 import type { Arrival, Obstacle } from '../../core/replies.ts'
 import { planRows, type RowPlan } from '../../core/versions/rows.ts'
 import { isWorking, type Plugin } from '../plugin.ts'
-import { report } from '../refusal.ts'
+import { report } from '../report.ts'
 import type { Mark } from '../store/store.ts'
 import { carryOver } from './head.ts'
 

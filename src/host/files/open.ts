@@ -1,6 +1,6 @@
 // Starts the recording of files as the config says.
 import { relativesOf, type Plugin } from '../plugin.ts'
-import { report } from '../refusal.ts'
+import { report } from '../report.ts'
 import { Files } from './index.ts'
 import type { FilesConfig } from './worker/settings.ts'
 

@@ -6,7 +6,7 @@ import { labelOf, type Log } from '../../core/log/log.ts'
 import type { EditPlan, LeftBehind, Work } from '../../core/replies.ts'
 import type { Holding, SessionLog } from '../dsh/port.ts'
 import type { Plugin } from '../plugin.ts'
-import { report } from '../refusal.ts'
+import { report } from '../report.ts'
 import { leftBehind } from './facts.ts'
 import { holdingsFor } from './holdings.ts'
 

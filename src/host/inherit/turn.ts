@@ -2,7 +2,7 @@
 import type { Message } from '../../core/log/log.ts'
 import { noteText } from '../../core/note.ts'
 import { relativesOf, type Plugin } from '../plugin.ts'
-import { report } from '../refusal.ts'
+import { report } from '../report.ts'
 import { factsFor } from './facts.ts'
 import { fileFacts } from './file-facts.ts'
 import { gather } from './holdings.ts'

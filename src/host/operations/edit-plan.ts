@@ -1,5 +1,4 @@
 // Whether a message may be edited, and what that would do. The editor shows this, and an edit starts from it.
-import { existsSync } from 'node:fs'
 import type { Config } from '../../core/config.ts'
 import type { MessageRequest } from '../../core/endpoints.ts'
 import { mayChangeFiles } from '../../core/files/tools.ts'
@@ -9,11 +8,10 @@ import { isPlanning } from '../../core/log/settings.ts'
 import { toolsCalled } from '../../core/log/tools.ts'
 import { whyNotEditable } from '../../core/policy.ts'
 import type { EditPlan } from '../../core/replies.ts'
-import { whyEditingIsOff, type Status } from '../../core/status.ts'
-import type { Host } from '../dsh/port.ts'
 import { describeInheritance, planInheritance, type Inheritance } from '../inherit/inheritance.ts'
-import { statusOf, workInConversation, type Plugin } from '../plugin.ts'
-import { refuse, refuseIf } from '../refusal.ts'
+import type { Plugin } from '../plugin.ts'
+import { refuseIf } from '../refusal.ts'
+import { isBusy, refuseMissingWorkspace, statusForEditing } from './preconditions.ts'
 import { pointBefore } from './restore.ts'
 import { findTarget, type Target } from './target.ts'
 
@@ -21,22 +19,6 @@ export interface PlannedEdit extends Target {
   config: Config
   plan: Pick<EditPlan, 'status' | 'model' | 'models' | 'planMode'>
   inheritance: Inheritance
-}
-
-export function statusForEditing(plugin: Plugin): { status: Status; config: Config } {
-  const status = statusOf(plugin)
-  const { config } = status
-  const off = whyEditingIsOff(status)
-  return config && off.length === 0 ? { status, config } : refuse('editing-off', off.join('; '))
-}
-
-/** A command does not count: it may well be the one that asks for the new version. */
-export const isBusy = (plugin: Plugin, sessionId: string): boolean =>
-  workInConversation(plugin, sessionId).some(({ kind }) => kind !== 'command')
-
-export function refuseMissingWorkspace(host: Host, sessionId: string): void {
-  const workspace = host.workspaceOf(sessionId)
-  if (workspace !== undefined && !existsSync(workspace)) refuse('workspace-missing', workspace)
 }
 
 export async function planEdit(plugin: Plugin, request: MessageRequest): Promise<PlannedEdit> {

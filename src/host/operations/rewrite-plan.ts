@@ -18,7 +18,7 @@ import type { SessionLog } from '../dsh/port.ts'
 import { describeInheritance, planInheritance, type Inheritance } from '../inherit/inheritance.ts'
 import { statusOf, type Plugin } from '../plugin.ts'
 import { refuse, refuseIf, valueOf } from '../refusal.ts'
-import { isBusy, refuseMissingWorkspace, statusForEditing } from './edit-plan.ts'
+import { isBusy, refuseMissingWorkspace, statusForEditing } from './preconditions.ts'
 import { readSession, seqNamed } from './target.ts'
 
 type Request = RequestOf<'planRewrite'> & { text?: string }

@@ -7,7 +7,7 @@ import { carryOver, moveHead, sharedRows } from '../engine/head.ts'
 import type { Rows } from '../engine/rows.ts'
 import { gather } from '../inherit/holdings.ts'
 import { archivesOriginal, relativesOf, type Plugin } from '../plugin.ts'
-import { report } from '../refusal.ts'
+import { report } from '../report.ts'
 import { readSession } from './target.ts'
 
 export function switchTo(

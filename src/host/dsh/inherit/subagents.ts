@@ -2,7 +2,7 @@
 // one is made in that parent's name, and what it reports is passed on to the version that is in charge of it.
 import { beliefsOf } from '../../../core/log/beliefs.ts'
 import type { Message } from '../../../core/log/log.ts'
-import { report } from '../../refusal.ts'
+import { report } from '../../report.ts'
 import type { Line } from '../line.ts'
 import { parentOf } from '../parents.ts'
 import type { Agent, Context } from '../services.ts'

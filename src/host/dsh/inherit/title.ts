@@ -1,7 +1,7 @@
 // DSH generates a title only for a session that it began itself.
 import { namesModel } from '../../../core/log/log.ts'
 import { titleOf } from '../../../core/log/settings.ts'
-import { report } from '../../refusal.ts'
+import { report } from '../../report.ts'
 import type { Line } from '../line.ts'
 import type { Agent, Context } from '../services.ts'
 
