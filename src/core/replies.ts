@@ -7,7 +7,7 @@ import type { Status } from './status.ts'
 import type { Label, Version } from './versions/version.ts'
 
 /** Sent to every tab, unasked. With no conversation, it is the status that has changed. */
-export interface Change {
+export interface HostChange {
   conversation?: string
 }
 
@@ -139,7 +139,7 @@ export interface ListedMessage {
 
 /** What one turn changed on disk. */
 export interface TurnFiles {
-  /** The first of them. */
+  /** At most the first few. `count` is of all. */
   paths: string[]
   count: number
 }
@@ -191,6 +191,6 @@ export interface ArchivedOriginal {
 export interface ArchivedSession extends ArchivedOriginal {
   /** False if the plugin knows nothing of it: the user archived it, or the store was lost. */
   isOurs: boolean
-  /** Its conversation's, which has the latest title. */
+  /** Its conversation's head, which has the latest title. */
   head: string
 }

@@ -7,7 +7,7 @@ export const PREFERENCE_KEYS = ['archiveOriginal', 'stopActivity', 'restoreFiles
 export type PreferenceKey = (typeof PREFERENCE_KEYS)[number]
 
 /** A feature that some DSH cannot support. Its absence takes nothing else with it. */
-export type Gap = 'jobs' | 'subagents' | 'ratings' | 'unloading' | 'rewriting'
+export type MissingFeature = 'jobs' | 'subagents' | 'ratings' | 'unloading' | 'rewriting'
 
 export interface Status {
   /** Absent while the config is invalid. */
@@ -21,7 +21,7 @@ export interface Status {
   line: string
   /** What the plugin needs and this DSH lacks. */
   missing: string[]
-  gaps: Gap[]
+  gaps: MissingFeature[]
   /** Why versions cannot be saved. */
   storageProblems: string[]
   /** Stored records that could not be read, and were left as they are. */

@@ -5,7 +5,7 @@ import type { Candidate, Context, TriggerSource } from './services.ts'
 /** The others, such as commands, act on the composer when they are picked. */
 const TEXT_SOURCES = ['reference', 'skill']
 
-export function createCompletion(ctx: Context): Page['suggest'] {
+export function createSuggest(ctx: Context): Page['suggest'] {
   return async (sessionId, { trigger, query, quoted, isLeading }, signal) => {
     const session = { sessionId }
     const position = isLeading ? 'leading' : 'inline'

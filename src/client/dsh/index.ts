@@ -2,7 +2,7 @@
 import { createElement } from 'react'
 import { catchError, createComponent, createRoot, createSignal, getOwner, onCleanup, runWithOwner } from 'solid-js'
 import { reasonOf } from '../../core/failure.ts'
-import { createCompletion } from './completion.ts'
+import { createSuggest } from './completion.ts'
 import { blockComposer, createComposers } from './composer.ts'
 import { createConnection } from './connection.ts'
 import { findMissing, SERVICES } from './contract.ts'
@@ -135,7 +135,7 @@ function createDsh(ctx: Context): Dsh {
     watch,
     language: follow(ctx.get('locale'), locale => locale.active),
     composer: composers.of,
-    suggest: createCompletion(ctx),
+    suggest: createSuggest(ctx),
 
     blockComposer() {
       unblockComposer = blockComposer()

@@ -12,6 +12,6 @@ export function writeSaved(key: string, value: object): void {
   try {
     localStorage.setItem(key, JSON.stringify(value))
   } catch {
-    // See above.
+    // The page goes on without a saved copy.
   }
 }

@@ -4,7 +4,7 @@ import type { MessageRequest, Method, ReplyOf, RequestOf } from '../../core/endp
 import type { Result } from '../../core/failure.ts'
 import type { Attachment, Block } from '../../core/log/log.ts'
 import type { MessageClass } from '../../core/policy.ts'
-import type { Change } from '../../core/replies.ts'
+import type { HostChange } from '../../core/replies.ts'
 import type { Chips } from './chips.ts'
 
 export type { Chips }
@@ -74,7 +74,7 @@ export interface Keyboard {
 export interface ShownStep {
   id: string
   seq: number
-  /** A reply's. */
+  /** Absent for a tool call. */
   text?: string
   offersRedo: boolean
 }
@@ -143,7 +143,7 @@ export interface Suggestion {
 export interface Page {
   /** Asks the host half, once. It never rejects: no answer is the failure `unreachable`. */
   call<Name extends Method>(method: Name, request: RequestOf<Name>): Promise<Result<ReplyOf<Name>>>
-  onHostChange(listener: (change: Change) => void): void
+  onHostChange(listener: (change: HostChange) => void): void
   onReconnect(listener: () => void): void
   /** The user has turned to this tab. */
   onFocus(listener: () => void): void

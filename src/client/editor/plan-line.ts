@@ -2,8 +2,8 @@
 import type { EditPlan, LeftBehind, Work } from '../../core/replies.ts'
 import type { RewriteKind } from '../../core/versions/version.ts'
 import { describeFiles, describeUnlisted } from '../files/wording.ts'
-import type { LivePlan } from '../state/edit-plan.ts'
 import type { OpenEditor } from '../state/editing.ts'
+import type { LivePlan } from '../state/live-plan.ts'
 import { formatList, formatNumber, t, type TextKey } from '../text/index.ts'
 
 const MOST_NAMED = 3

@@ -2,9 +2,9 @@
 import type { Accessor } from 'solid-js'
 import type { RewritePlan } from '../../core/replies.ts'
 import { aboutFiles, formatTokens, planLine } from '../editor/plan-line.ts'
-import { createLivePlan, type LivePlan } from '../state/edit-plan.ts'
 import type { OpenEditor, RewriteTarget } from '../state/editing.ts'
 import type { State } from '../state/index.ts'
+import { createLivePlan, type LivePlan } from '../state/live-plan.ts'
 import { explain, formatNumber, t } from '../text/index.ts'
 
 export interface RewriteProps extends Pick<State, 'page' | 'ask' | 'settings' | 'editing'> {

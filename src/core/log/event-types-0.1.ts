@@ -1,6 +1,6 @@
 /**
  * The event types of DSH 0.1.0-rc.8. DSH refuses to load a log that holds any other type, unless the event is
- * marked `ignorable`. merge-chunks.ts knows how each of these refers to other events.
+ * marked `ignorable`. renumber.ts knows how each of these refers to other events.
  */
 export const KNOWN_EVENT_TYPES: ReadonlySet<string> = new Set(
   Object.entries({

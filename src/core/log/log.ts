@@ -176,11 +176,16 @@ export function setAfter<Type extends EventType>(log: Log, type: Type, length: n
   return newest && newest.seq >= length ? newest : undefined
 }
 
+/** Whether its message takes the place of earlier ones, as compaction's summary does. */
+export const replacesEarlier = (event: LogEvent): boolean => typeof event.surfaceOp === 'object'
+
 /** Whether a person typed this message, as opposed to context that DSH or a plugin added. */
 export const isTyped = (event: LogEvent): event is LogEvent<'user/message'> =>
-  event.type === 'user/message' && event.data.source.kind === 'user' && typeof event.surfaceOp !== 'object'
+  event.type === 'user/message' && event.data.source.kind === 'user' && !replacesEarlier(event)
 
-export const goesOn = (event: LogEvent): boolean => event.type === 'user/message' && continuesTurn(event.data.source)
+/** Whether it opens a turn that only goes on with the one before. */
+export const isContinuation = (event: LogEvent): boolean =>
+  event.type === 'user/message' && continuesTurn(event.data.source)
 
 export const typedMessages = (log: Log, end?: number): Message[] =>
   skim(log, 0, end)
@@ -259,7 +264,7 @@ export function promptOfReply(log: Log, replyId: string): LogEvent<'user/message
 function promptOfTurn(log: Log, end: number): LogEvent<'user/message'> | undefined {
   const start = lastOf(log, 'turn/start', end)?.seq ?? end
   const turn = skim(log, start, end)
-  const continues = turn.some(goesOn)
+  const continues = turn.some(isContinuation)
   return turn.find(isTyped) ?? (continues ? promptOfTurn(log, start) : undefined)
 }
 
@@ -267,7 +272,7 @@ function promptOfTurn(log: Log, end: number): LogEvent<'user/message'> | undefin
 export function modelHistory(log: Log): Message[] {
   const history = new Map<number, Message>()
   for (const event of log) {
-    if (typeof event.surfaceOp === 'object') event.sourceEventSeqs?.forEach(seq => history.delete(seq))
+    if (replacesEarlier(event)) event.sourceEventSeqs?.forEach(seq => history.delete(seq))
     const message = messageOf(event)
     if (message) history.set(event.seq, message)
   }

@@ -1,6 +1,6 @@
 // A log as the messages that the user typed, each with what came of it.
 import { attachmentNames, textOf } from './content.ts'
-import { goesOn, isTurnBoundary, isTyped, repliesIn, restOfTurn, skim, type Log, type LogEvent } from './log.ts'
+import { isContinuation, isTurnBoundary, isTyped, repliesIn, restOfTurn, skim, type Log, type LogEvent } from './log.ts'
 import { callsIn } from './tools.ts'
 
 /** `cut-off`: the reply reached the model's limit. `ended`: for a reason that only a newer DSH knows. */
@@ -41,26 +41,26 @@ export interface Prompt {
 export function promptsIn(log: Log, isRunning: boolean): Prompt[] {
   const prompts: Prompt[] = []
   let inTurn: Prompt[] = []
-  let unanswered: Prompt[] = []
+  let awaitingReply: Prompt[] = []
   let model = ''
   for (const event of skim(log)) {
     if (isTyped(event)) {
       const { id, content } = event.data
       const [text, attachments, outcome] = [textOf(content), attachmentNames(content), outcomeAt(undefined, isRunning)]
       const prompt = { id, time: event.time, text, attachments, model, outcome, events: [] }
-      for (const list of [prompts, inTurn, unanswered]) list.push(prompt)
+      for (const list of [prompts, inTurn, awaitingReply]) list.push(prompt)
       continue
     }
     prompts.at(-1)?.events.push(event)
-    if (goesOn(event)) {
+    if (isContinuation(event)) {
       inTurn = prompts.slice(-1)
       for (const prompt of inTurn) prompt.outcome = outcomeAt(undefined, isRunning)
     }
     if (event.type === 'request/header') {
       model = event.data.header.config.model
-      for (const prompt of unanswered) prompt.model = model
+      for (const prompt of awaitingReply) prompt.model = model
     }
-    if (event.type === 'assistant/message' || isTurnBoundary(event)) unanswered = []
+    if (event.type === 'assistant/message' || isTurnBoundary(event)) awaitingReply = []
     if (isTurnBoundary(event)) {
       for (const prompt of inTurn) prompt.outcome = outcomeAt(event, isRunning)
       inTurn = []

@@ -1,5 +1,5 @@
 // The tool calls of a log, each with its result.
-import { skim, type Block, type Log, type LogEvent } from './log.ts'
+import { replacesEarlier, skim, type Block, type Log, type LogEvent } from './log.ts'
 
 export interface ToolUse {
   /** Of the result. */
@@ -28,7 +28,7 @@ export function toolUses(log: Log): ToolUse[] {
       return { seq, time, name, input: JSON.stringify(event.data.arguments), output: outputOf(content) }
     }
     // A result that replaces another is compaction's shortened copy.
-    if (event.type !== 'tool/result' || typeof event.surfaceOp === 'object') return []
+    if (event.type !== 'tool/result' || replacesEarlier(event)) return []
     const { source, content } = event.data.message
     const call = calls.get(source.callId)
     return call ? { seq, time, name: call.name, input: call.arguments, output: outputOf(content) } : []

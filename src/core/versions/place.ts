@@ -3,13 +3,13 @@ import { VersionTree } from './tree.ts'
 import { messageIdOf, versionIdOf, type Version } from './version.ts'
 
 /** Its two messages still have the ids of the transcript. */
-export type NewVersion = Omit<Version, 'after'>
+export type UnplacedVersion = Omit<Version, 'after'>
 
 /**
  * A rewrite keeps later messages, so one message can follow several histories. It has versions of its own after each,
  * and they need ids of their own. `earlier` are the ids of the messages before the replaced one.
  */
-export function place(versions: readonly Version[], version: NewVersion, earlier: readonly string[]): Version {
+export function place(versions: readonly Version[], version: UnplacedVersion, earlier: readonly string[]): Version {
   const { session, source, replaced, message, sent } = version
   const tree = new VersionTree(versions, () => undefined)
   const isEarlier = new Set(earlier)

@@ -5,7 +5,7 @@ import { describeEdit } from '../operations/edit-plan.ts'
 import { edit } from '../operations/edit.ts'
 import type { Made } from '../operations/make-version.ts'
 import { restoreFiles } from '../operations/restore.ts'
-import { planRewriteWithFiles } from '../operations/rewrite-plan.ts'
+import { describeRewrite } from '../operations/rewrite-plan.ts'
 import { rewrite } from '../operations/rewrite.ts'
 import { switchTo } from '../operations/switch.ts'
 import { statusOf, workingVersions, type Plugin } from '../plugin.ts'
@@ -53,7 +53,7 @@ export function createApi(plugin: Plugin, engine: Engine): Api {
     export: request => exportConversation(plugin, request),
     plan: request => describeEdit(plugin, request),
     edit: async request => (await make.edit(request)).reply,
-    planRewrite: request => planRewriteWithFiles(plugin, request),
+    planRewrite: request => describeRewrite(plugin, request),
     rewrite: async request => (await make.rewrite(request)).reply,
     switch: request => engine.run(request.sessionId, switchTo(plugin, engine.rows, request)),
     arrived: ({ sessionId }) => engine.arrived(sessionId),

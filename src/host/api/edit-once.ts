@@ -1,4 +1,4 @@
-// A request can come twice, when its answer was lost. It edits once.
+// A request can come twice, when its answer was lost. It makes one version.
 import { messageIdOf } from '../../core/versions/version.ts'
 import type { Engine, Operation } from '../engine/engine.ts'
 import type { Made, VersionPlan, VersionRequest } from '../operations/make-version.ts'

@@ -5,7 +5,7 @@ import { isPlanning, settingsChangedAfter, titleSetAfter } from '../../core/log/
 import { serviceOf, type Line, type ModelGroup } from './line.ts'
 import type { BranchPlan } from './port.ts'
 import { createSeeded } from './seeded.ts'
-import type { Activity, Agent, Context, SessionHeader } from './services.ts'
+import type { Agent, ArchiveObjection, Context, SessionHeader } from './services.ts'
 
 interface Observation extends Disposable {
   header: SessionHeader
@@ -79,7 +79,7 @@ export function line02(root: Context02): Line {
   }
 
   /** The question that DSH asks before archiving. It is the one place that knows of schedules. */
-  const activityOf = (sessionId: string): Promise<Activity[]> =>
+  const activityOf = (sessionId: string): Promise<ArchiveObjection[]> =>
     root.waterfall('workspace/session-activity', { sessionId }, async () => [])
 
   async function forkAtCut({ source, cut, announce }: BranchPlan): Promise<string> {

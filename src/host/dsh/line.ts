@@ -1,7 +1,7 @@
 // What differs between DSH lines.
 import type { Log, Message, ModelChoice } from '../../core/log/log.ts'
 import type { ModelOption } from '../../core/replies.ts'
-import type { Gap } from '../../core/status.ts'
+import type { MissingFeature } from '../../core/status.ts'
 import type { BranchPlan, Host } from './port.ts'
 import type { Agent, AgentServices, Context, JobOwner, SessionHeader, Workspace } from './services.ts'
 
@@ -27,7 +27,7 @@ export interface Line extends Pick<Host, OwnCalls> {
   services: readonly string[]
   /** Dotted paths of the functions that it calls. */
   needs: readonly string[]
-  gaps: readonly Gap[]
+  gaps: readonly MissingFeature[]
   read(sessionId: string): Promise<{ header: SessionHeader; events: Log; inherited: number } | undefined>
   patchFile(): string | undefined
   models(sessionId: string): Promise<{ current: ModelChoice; groups: ModelGroup[] }>

@@ -4,8 +4,8 @@ import type { Boundary } from '../../core/log/cut.ts'
 import type { Attachment, Log, Message, ModelChoice } from '../../core/log/log.ts'
 import type { Waiting } from '../../core/log/queue.ts'
 import type { AttachmentLimits } from '../../core/policy.ts'
-import type { Change, ModelOption, Obstacle, Work } from '../../core/replies.ts'
-import type { Gap } from '../../core/status.ts'
+import type { HostChange, ModelOption, Obstacle, Work } from '../../core/replies.ts'
+import type { MissingFeature } from '../../core/status.ts'
 import type { ToolHooks } from './tool-port.ts'
 
 export type * from './tool-port.ts'
@@ -78,7 +78,7 @@ export interface Belongings {
   setGoalGoing(sessionId: string, goesOn: boolean): void
   /** The files that were read for this history's replies need no second read in that session, unless they have changed. */
   restoreReads(session: SessionLog): void
-  /** Those of the replies that both hold, and only if that sends nothing anywhere. */
+  /** Copies the ratings of the replies that both sessions hold, unless DSH would upload anything for that. */
   copyRatings(from: string, to: string): Promise<void>
 
   /** The sessions in memory, the one loaded last at the end. */
@@ -100,7 +100,7 @@ export interface Belongings {
 
 export interface Host extends Belongings {
   /** The DSH line in use, and what it lacks. Editing needs `missing` to be empty; restoring does not. */
-  contract(): { line: string; missing: string[]; gaps: Gap[] }
+  contract(): { line: string; missing: string[]; gaps: MissingFeature[] }
   /** The plugin's own folder in DSH's home. It may not exist yet. */
   dataFolder(): string
   /** The path of the running profile's own patch file, or its bare name if DSH does not tell. */
@@ -147,7 +147,7 @@ export interface Host extends Belongings {
 
   /** The records of a storage domain's tables, unchecked. It writes nothing, and a missing domain is empty. */
   readStorage(domain: string, tables: readonly string[]): Promise<Map<string, unknown>[]>
-  tellTabs(change: Change): void
+  tellTabs(change: HostChange): void
 
   // Registrations, which end with the plugin.
   /** Called once sessions can be read. */

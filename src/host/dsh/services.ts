@@ -2,7 +2,7 @@
 // line's adapter adds its own. `contract` checks at run time that the calls which an edit needs are there.
 import type { AttachmentRef, Log, LogEvent, Message, ModelChoice } from '../../core/log/log.ts'
 import type { AttachmentLimits } from '../../core/policy.ts'
-import type { Change } from '../../core/replies.ts'
+import type { HostChange } from '../../core/replies.ts'
 
 /** A Cordis context. */
 export interface Context<MoreServices = object, MoreEvents = object> {
@@ -196,7 +196,7 @@ export interface StepDecision {
 }
 
 /** A reason that DSH 0.2 gives for not archiving a session. */
-export interface Activity {
+export interface ArchiveObjection {
   kind: string
 }
 
@@ -206,7 +206,7 @@ export interface Events {
     next: () => Promise<StepDecision>,
   ): Promise<StepDecision>
   'agent/status'(change: { agent: Agent; status: Agent['status'] }): void
-  'cordis/inspect-query-resolved'(resolved: Change & { requestId: string }): void
+  'cordis/inspect-query-resolved'(resolved: HostChange & { requestId: string }): void
   'domain/changed'(change: { domain: string }): void
   /** A tool has seen a file as it is now, or seen that it is absent. */
   'fs/observed'(target: object, observation: object, by: { agent?: Agent; callId?: string } | undefined): void
@@ -214,5 +214,8 @@ export interface Events {
   'subagent/end'(run: { id: string }): void
   'subagent/start'(run: { id: string; local: boolean; parentSessionId?: string }): void
   /** From DSH 0.2. */
-  'workspace/session-activity'(asked: { sessionId: string }, next: () => Promise<Activity[]>): Promise<Activity[]>
+  'workspace/session-activity'(
+    asked: { sessionId: string },
+    next: () => Promise<ArchiveObjection[]>,
+  ): Promise<ArchiveObjection[]>
 }

@@ -25,7 +25,7 @@ export interface ToolWatcher {
 
 /** None of its functions may throw or reject. */
 export interface ToolListener {
-  /** A message that the user typed is entering a step. */
+  /** A message that the user typed, or one that lets a turn go on, is entering a step. */
   onMessage(activity: Activity): void
   /** DSH did not answer as expected, so something that a session did has gone unseen. */
   onFailure(sessionId: string, error: unknown): void

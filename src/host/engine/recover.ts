@@ -2,7 +2,7 @@
 import { everQueued, hasMessage, skim, typedMessages } from '../../core/log/log.ts'
 import { findSending } from '../../core/log/queue.ts'
 import type { Handback } from '../../core/replies.ts'
-import { place, type NewVersion } from '../../core/versions/place.ts'
+import { place, type UnplacedVersion } from '../../core/versions/place.ts'
 import type { Host } from '../dsh/port.ts'
 import { archivesOriginal, change, type Plugin } from '../plugin.ts'
 import { report } from '../report.ts'
@@ -54,7 +54,7 @@ async function acceptedAfter(
 }
 
 /** DSH cannot delete a session, so an unused branch is archived. */
-async function undoBranch(host: Host, { session, source, position, message }: NewVersion): Promise<void> {
+async function undoBranch(host: Host, { session, source, position, message }: UnplacedVersion): Promise<void> {
   const branch = await host.readLog(session)
   if (!branch) return
   const original = (await host.readLog(source))?.events ?? []

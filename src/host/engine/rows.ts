@@ -3,7 +3,7 @@ import type { Arrival, Obstacle } from '../../core/replies.ts'
 import { planRows, type RowPlan } from '../../core/versions/rows.ts'
 import { isWorking, type Plugin } from '../plugin.ts'
 import { report } from '../report.ts'
-import type { Mark } from '../store/store.ts'
+import type { RowMark } from '../store/store.ts'
 import { carryOver } from './head.ts'
 
 export class Rows {
@@ -112,7 +112,7 @@ export class Rows {
   }
 
   /** A row comes back even when the store cannot be written. */
-  #mark(session: string, mark: Mark | undefined): void {
+  #mark(session: string, mark: RowMark | undefined): void {
     try {
       this.#plugin.store.setMark(session, mark)
     } catch (error) {

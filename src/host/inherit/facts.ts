@@ -1,4 +1,4 @@
-// Where the world differs from what a version's history says. Each source of facts is one function in `factsFor`.
+// Where a version's jobs, sub-agents, shells and reminders differ from its history. Files are in file-facts.ts.
 import { beliefsOf, type Beliefs, type Since } from '../../core/log/beliefs.ts'
 import type { Message } from '../../core/log/log.ts'
 import type { Fact } from '../../core/note.ts'

@@ -11,7 +11,7 @@ import type { EditPlan } from '../../core/replies.ts'
 import { describeInheritance, planInheritance, type Inheritance } from '../inherit/inheritance.ts'
 import type { Plugin } from '../plugin.ts'
 import { refuseIf } from '../refusal.ts'
-import { isBusy, refuseMissingWorkspace, statusForEditing } from './preconditions.ts'
+import { isConversationBusy, refuseMissingWorkspace, statusForEditing } from './preconditions.ts'
 import { pointBefore } from './restore.ts'
 import { findTarget, type Target } from './target.ts'
 
@@ -26,7 +26,7 @@ export async function planEdit(plugin: Plugin, request: MessageRequest): Promise
   const { status, config } = statusForEditing(plugin)
   const target = await findTarget(host, request)
   const { source, cut, message } = target
-  const working = isBusy(plugin, source.id)
+  const working = isConversationBusy(plugin, source.id)
   const subject = { messageClass: cut.messageClass, attachments: message.attachments, subagent: source.subagent }
   refuseIf(whyNotEditable(config, { ...subject, working }))
   refuseMissingWorkspace(host, source.id)

@@ -5,7 +5,7 @@ import { modelAt, type Log, type Message } from '../../core/log/log.ts'
 import { findFlaw } from '../../core/log/verify.ts'
 import type { EditReply } from '../../core/replies.ts'
 import { stopsWork } from '../../core/status.ts'
-import type { NewVersion } from '../../core/versions/place.ts'
+import type { UnplacedVersion } from '../../core/versions/place.ts'
 import type { MessageFacts } from '../../core/versions/version.ts'
 import type { BranchPlan } from '../dsh/port.ts'
 import { passOn, type Inheritance } from '../inherit/inheritance.ts'
@@ -27,7 +27,7 @@ export interface VersionRequest {
 }
 
 export interface VersionPlan extends Omit<BranchPlan, 'announce'> {
-  version: Pick<NewVersion, 'kind' | 'replaced' | 'message' | 'position' | 'detail'>
+  version: Pick<UnplacedVersion, 'kind' | 'replaced' | 'message' | 'position' | 'detail'>
   /** What its first turn starts with, the message that matters last. With none, nothing runs. */
   sends: Message[]
   inheritance: Inheritance

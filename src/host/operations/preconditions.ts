@@ -14,7 +14,7 @@ export function statusForEditing(plugin: Plugin): { status: Status; config: Conf
 }
 
 /** A command does not count: it may well be the one that asks for the new version. */
-export const isBusy = (plugin: Plugin, sessionId: string): boolean =>
+export const isConversationBusy = (plugin: Plugin, sessionId: string): boolean =>
   workInConversation(plugin, sessionId).some(({ kind }) => kind !== 'command')
 
 export function refuseMissingWorkspace(host: Host, sessionId: string): void {

@@ -8,7 +8,7 @@ import { lostSummaryOf, turnsFrom } from '../../core/log/cost.ts'
 import { skim, type Log, type ModelChoice } from '../../core/log/log.ts'
 import { pointAt, pointWithout } from '../../core/log/rewrite/file-points.ts'
 import { correctedId } from '../../core/log/rewrite/marks.ts'
-import type { Step } from '../../core/log/rewrite/redo.ts'
+import type { TurnStep } from '../../core/log/rewrite/redo.ts'
 import { correction, excerptOfTurn, redo, removal, replyAt, type Rewrite } from '../../core/log/rewrite/rewrite.ts'
 import { isPlanning } from '../../core/log/settings.ts'
 import { toolsCalled } from '../../core/log/tools.ts'
@@ -18,7 +18,7 @@ import type { SessionLog } from '../dsh/port.ts'
 import { describeInheritance, planInheritance, type Inheritance } from '../inherit/inheritance.ts'
 import { statusOf, type Plugin } from '../plugin.ts'
 import { refuse, refuseIf, valueOf } from '../refusal.ts'
-import { isBusy, refuseMissingWorkspace, statusForEditing } from './preconditions.ts'
+import { isConversationBusy, refuseMissingWorkspace, statusForEditing } from './preconditions.ts'
 import { readSession, seqNamed } from './target.ts'
 
 type Request = RequestOf<'planRewrite'> & { text?: string }
@@ -30,7 +30,7 @@ interface Rewritten extends Rewrite {
   dropped: Log
   /** Where files go back to, if they are restored. */
   point: FilePoint
-  step?: Step
+  step?: TurnStep
 }
 
 export interface PlannedRewrite extends Rewritten {
@@ -67,7 +67,7 @@ export async function planRewrite(plugin: Plugin, request: Request): Promise<Pla
   const { status, config } = statusForEditing(plugin)
   const source = await readSession(host, sessionId)
   const hasTurn = host.workOf(sessionId).some(work => work.kind === 'turn' || work.kind === 'compaction')
-  const subject = { kind, subagent: source.subagent, working: isBusy(plugin, sessionId), hasTurn }
+  const subject = { kind, subagent: source.subagent, working: isConversationBusy(plugin, sessionId), hasTurn }
   refuseIf(whyNotRewritable(config, status.gaps, subject))
   refuseMissingWorkspace(host, sessionId)
 
@@ -80,7 +80,8 @@ export async function planRewrite(plugin: Plugin, request: Request): Promise<Pla
   return { ...rewritten, source, model, planMode, inheritance }
 }
 
-export async function planRewriteWithFiles(plugin: Plugin, request: Request): Promise<RewritePlan> {
+/** Adds what only the user is shown, so that a send does not wait for it. */
+export async function describeRewrite(plugin: Plugin, request: Request): Promise<RewritePlan> {
   const { source, cut, step, dropped, point, planMode, inheritance } = await planRewrite(plugin, request)
   const ranTools = toolsCalled(dropped).some(mayChangeFiles)
   return {

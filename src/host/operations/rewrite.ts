@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { RequestOf } from '../../core/endpoints.ts'
 import { modelAt, typedMessages, type Log, type Message } from '../../core/log/log.ts'
 import { REDO_SUMMARY } from '../../core/log/rewrite/marks.ts'
-import { redoText, type Step } from '../../core/log/rewrite/redo.ts'
+import { redoText, type TurnStep } from '../../core/log/rewrite/redo.ts'
 import { messageIds } from '../../core/log/shared.ts'
 import { whyNotSendable } from '../../core/policy.ts'
 import type { Host } from '../dsh/port.ts'
@@ -50,7 +50,7 @@ function refuseNewMessages(planned: Log, now: Log): void {
 async function messagesToRedo(
   host: Host,
   planned: PlannedRewrite,
-  step: Step,
+  step: TurnStep,
   { text = '', timeZone }: RequestOf<'rewrite'>,
 ): Promise<Message[]> {
   await checkModel(host, planned, planned.model, false)

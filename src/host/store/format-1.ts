@@ -4,7 +4,7 @@ import { reasonOf } from '../../core/failure.ts'
 import type { Block } from '../../core/log/log.ts'
 import { id, index, listOf, object, oneOf, string, type Shape, type ValueOf } from '../../core/shape.ts'
 import { PREFERENCE_KEYS } from '../../core/status.ts'
-import type { NewVersion } from '../../core/versions/place.ts'
+import type { UnplacedVersion } from '../../core/versions/place.ts'
 import type { Host } from '../dsh/port.ts'
 import type { Store } from './store.ts'
 
@@ -70,7 +70,7 @@ export async function importFormat1(host: Host, store: Store): Promise<void> {
 }
 
 /** It did not tell a retry from an edit. */
-const toVersion = ({ session, source, replaced, message, position, requestId }: EditRecord): NewVersion => ({
+const toVersion = ({ session, source, replaced, message, position, requestId }: EditRecord): UnplacedVersion => ({
   session,
   source,
   kind: 'edit',

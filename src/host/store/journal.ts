@@ -1,12 +1,12 @@
 // The steps of operations that have not ended. Each is written down before it is taken, so that a crash can be undone.
 import type { Handback } from '../../core/replies.ts'
-import type { NewVersion } from '../../core/versions/place.ts'
+import type { UnplacedVersion } from '../../core/versions/place.ts'
 import type { Database } from './database.ts'
 
 /** A session is made, to become a version once it has accepted its message. */
 export interface BranchStep {
   kind: 'branch'
-  version: NewVersion
+  version: UnplacedVersion
   /** Default: the "Archive original" setting. */
   archive?: boolean
   /** An edit imported from format 1 was done only once its message was in the transcript. */

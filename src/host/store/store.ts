@@ -13,7 +13,7 @@ import { isAlive, leaveSignOfLife, type SignOfLife } from './sign-of-life.ts'
 const FILE = 'conversations.sqlite'
 
 /** `kept`: the user chose to keep its row. `left`: the plugin keeps it archived, whenever it can be. */
-export type Mark = 'kept' | 'left'
+export type RowMark = 'kept' | 'left'
 
 export class Store {
   readonly conversations: Conversations
@@ -56,17 +56,17 @@ export class Store {
     this.#database.transaction(work)
   }
 
-  markOf(session: string): Mark | undefined {
-    return this.#database.one<{ mark: Mark }>('SELECT mark FROM marks WHERE session = ?', session)?.mark
+  markOf(session: string): RowMark | undefined {
+    return this.#database.one<{ mark: RowMark }>('SELECT mark FROM marks WHERE session = ?', session)?.mark
   }
 
-  marked(mark: Mark): string[] {
+  marked(mark: RowMark): string[] {
     return this.#database
       .all<{ session: string }>('SELECT session FROM marks WHERE mark = ?', mark)
       .map(row => row.session)
   }
 
-  setMark(session: string, mark: Mark | undefined): void {
+  setMark(session: string, mark: RowMark | undefined): void {
     if (mark === this.markOf(session)) return
     if (mark) this.#database.run('INSERT OR REPLACE INTO marks VALUES (?, ?)', session, mark)
     else this.#database.run('DELETE FROM marks WHERE session = ?', session)

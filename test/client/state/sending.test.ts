@@ -1,6 +1,6 @@
 import { createRoot } from 'solid-js'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { createLivePlan } from '../../../src/client/state/edit-plan.ts'
+import { createLivePlan } from '../../../src/client/state/live-plan.ts'
 import { failure } from '../../../src/core/failure.ts'
 import { until } from '../../harness/sessions.ts'
 import { dropAnswer, hurry, useTabs } from './tabs.ts'

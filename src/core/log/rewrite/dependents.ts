@@ -1,12 +1,12 @@
 // What else has to leave a log, or change, when some of its events do.
-import { skim, type Log, type LogEvent } from '../log.ts'
+import { replacesEarlier, skim, type Log, type LogEvent } from '../log.ts'
 import { referencesOf } from '../renumber.ts'
 
 const isCompaction = (event: LogEvent): boolean =>
   event.type === 'compaction/summary' ||
   event.type === 'compaction/prune' ||
   // The system prompt of DSH 0.2 replaces itself, and tells nothing of the conversation.
-  (typeof event.surfaceOp === 'object' && event.type !== 'system/message')
+  (replacesEarlier(event) && event.type !== 'system/message')
 
 /** The event without its references to dropped ones. Undefined if it means nothing without them. */
 function unlink(event: LogEvent, isKept: (seq: number) => boolean): LogEvent | undefined {

@@ -1,11 +1,11 @@
 // Where a log is cut to redo a turn from one of its steps, and what the model is then told.
 import { asReminder, escapeTags } from '../../reminder.ts'
 import type { Boundary } from '../cut.ts'
-import { lastOf, skim, type Log, type LogEvent } from '../log.ts'
+import { lastOf, replacesEarlier, skim, type Log, type LogEvent } from '../log.ts'
 
 const QUESTION_TOOL = 'ask_user_question'
 
-export interface Step {
+export interface TurnStep {
   /** Among the steps of its turn, from 1. */
   number: number
   /** It keeps what the model was sent for the step, and nothing of its answer. */
@@ -17,10 +17,10 @@ export interface Step {
 }
 
 const isInput = (event: LogEvent): boolean =>
-  /^(user|system|developer)\/message$/.test(event.type) && typeof event.surfaceOp !== 'object'
+  /^(user|system|developer)\/message$/.test(event.type) && !replacesEarlier(event)
 
 /** The step that holds an event. */
-export function stepAround(log: Log, seq: number): Step | undefined {
+export function stepAround(log: Log, seq: number): TurnStep | undefined {
   const start = lastOf(log, 'step/start', seq + 1)
   if (!start || (lastOf(log, 'step/end', seq)?.seq ?? -1) > start.seq || !log[seq]) return undefined
   const later = skim(log, start.seq + 1)
@@ -42,7 +42,7 @@ export function stepAround(log: Log, seq: number): Step | undefined {
 }
 
 /** DSH starts no step without a message. It holds nothing of the replaced steps, but a question that is to come again. */
-export function redoText({ questions }: Step): string {
+export function redoText({ questions }: TurnStep): string {
   const askAgain = (json: string): string =>
     `Before anything else, call ${QUESTION_TOOL} with these arguments: ${escapeTags(json)}`
   return asReminder(['Go on with the task from here.', ...questions.map(askAgain)])

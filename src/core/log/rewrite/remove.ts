@@ -1,6 +1,6 @@
 // A log without one of its turns. The later turns close up, since DSH allows no gap in their numbers.
 import { NOTE_SUMMARY } from '../../note.ts'
-import { messageOf, skim, type Log, type LogEvent, type Message } from '../log.ts'
+import { messageOf, replacesEarlier, skim, type Log, type LogEvent, type Message } from '../log.ts'
 import { numberAnew } from '../renumber.ts'
 import { withoutDependents } from './dependents.ts'
 import type { Turn } from './turns.ts'
@@ -19,7 +19,7 @@ const producerOf = ({ source }: Message): string => source.plugin ?? source.kind
 /** Whether later requests were built on it: the system prompt, the tools, the model, instructions, or our note. */
 function isLasting(event: LogEvent): boolean {
   if (event.type !== 'user/message') return /^(request|system|developer)\//.test(event.type)
-  if (typeof event.surfaceOp === 'object') return false
+  if (replacesEarlier(event)) return false
   const { form = '', summary } = event.data.source
   return LASTING_FORMS.includes(form) || summary === NOTE_SUMMARY || SETTING_NOTICE.test(producerOf(event.data))
 }

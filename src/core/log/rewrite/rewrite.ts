@@ -6,7 +6,7 @@ import type { Boundary } from '../cut.ts'
 import { isTyped, lastOf, skim, type Log, type LogEvent, type ModelChoice } from '../log.ts'
 import { hidesNumber, numberAnew } from '../renumber.ts'
 import { correctReply } from './correct.ts'
-import { stepAround, type Step } from './redo.ts'
+import { stepAround, type TurnStep } from './redo.ts'
 import { isGoalRound, removeTurn } from './remove.ts'
 import { turnAround } from './turns.ts'
 
@@ -27,7 +27,7 @@ export interface Removal extends Rewrite {
 }
 
 export interface Redo extends Rewrite {
-  step: Step
+  step: TurnStep
 }
 
 const ok = <Value>(value: Value): Result<Value> => ({ ok: true, value })

@@ -1,5 +1,5 @@
 // A log's turns, as a reader counts them.
-import { goesOn, isTyped, skim, type Log, type LogEvent } from '../log.ts'
+import { isContinuation, isTyped, skim, type Log, type LogEvent } from '../log.ts'
 
 export interface Turn {
   /** From its start to its end, without stream chunks. */
@@ -9,7 +9,7 @@ export interface Turn {
   end: number
 }
 
-const onlyContinues = (events: Log): boolean => !events.some(isTyped) && events.some(goesOn)
+const onlyContinues = (events: Log): boolean => !events.some(isTyped) && events.some(isContinuation)
 
 /** The turn that holds an event, with those that it continues and those that continue it. */
 export function turnAround(log: Log, seq: number): Turn | undefined {
@@ -30,4 +30,6 @@ export function turnAround(log: Log, seq: number): Turn | undefined {
 
 /** The messages that the record of changed files is divided by: those typed, and those that let a turn go on. */
 export const markedIn = (events: Log): string[] =>
-  events.flatMap(event => (event.type === 'user/message' && (goesOn(event) || isTyped(event)) ? event.data.id : []))
+  events.flatMap(event =>
+    event.type === 'user/message' && (isContinuation(event) || isTyped(event)) ? event.data.id : [],
+  )

@@ -3,7 +3,7 @@ import { repliesIn, skim, type Log } from '../../../core/log/log.ts'
 import { firstIdOf } from '../../../core/log/rewrite/marks.ts'
 import type { Agent, Context, Session } from '../services.ts'
 
-/** Of replies, oldest first out. A forgotten read costs only a second one. */
+/** How many replies' reads are kept. The oldest go first. A forgotten read costs only a second one. */
 const MOST_REMEMBERED = 20_000
 
 /** By the reply whose tool calls made them, so that they belong to every version that holds it. Outlasts a config reload. */

@@ -8,7 +8,7 @@ import type { Mark } from './journal.ts'
 import { readPlace } from './look.ts'
 import { messagesIn, spanOf, turnsIn, type Scope } from './points.ts'
 import { folderOf, namer } from './preview.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 
 const DIFF_BYTES = 2 ** 20
 const DIFF_MS = 200
@@ -16,13 +16,13 @@ const DIFF_MS = 200
 const isFolderOnly = ({ before, after }: Track): boolean =>
   [before.kind, after.kind].every(kind => kind === 'folder' || kind === 'absent')
 
-const filesChangedBy = ({ journal }: Store, marks: readonly Mark[]): Track[] =>
+const filesChangedBy = ({ journal }: FileStore, marks: readonly Mark[]): Track[] =>
   [...tracksOf(journal.changesOf(marks)).values()].filter(
     track => !same(track.before, track.after) && !isFolderOnly(track),
   )
 
 /** By message id, for the messages of every version that changed any. */
-export function filesByTurn(store: Store, scope: Scope): Record<string, string[]> {
+export function filesByTurn(store: FileStore, scope: Scope): Record<string, string[]> {
   const marks = store.journal.marksOf(scope.sessionIds)
   const turns = turnsIn(marks)
   const shown = namer(folderOf(store, scope))
@@ -34,7 +34,7 @@ export function filesByTurn(store: Store, scope: Scope): Record<string, string[]
 }
 
 /** Newest first. */
-export function restoresIn(store: Store, scope: Scope): PastRestore[] {
+export function restoresIn(store: FileStore, scope: Scope): PastRestore[] {
   const { journal } = store
   const marks = journal.marksOf(scope.sessionIds)
   const restores = marks.filter(mark => mark.kind === 'restore' && mark.endedAt !== null)
@@ -59,7 +59,7 @@ export function restoresIn(store: Store, scope: Scope): PastRestore[] {
 
 /** From the point to the disk, or to how the recorded changes left the path. Undefined unless the journal has it. */
 export function diffOf(
-  store: Store,
+  store: FileStore,
   scope: Scope,
   point: FilePoint,
   path: string,

@@ -4,9 +4,9 @@ import { createBirpc } from 'birpc'
 import { reasonOf } from '../../../core/failure.ts'
 import { requestsTo, type Notices, type Requests } from './requests.ts'
 import { databaseIn, type Settings } from './settings.ts'
-import { openStore, type Store } from './store.ts'
+import { openStore, type FileStore } from './store.ts'
 
-function open(settings: Settings): Store {
+function open(settings: Settings): FileStore {
   try {
     return openStore(settings)
   } catch (error) {

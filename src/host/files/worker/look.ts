@@ -13,7 +13,7 @@ import {
   unknown,
   type Content,
 } from './disk.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 
 export interface Reading {
   state: State
@@ -30,7 +30,7 @@ function isInPlace(root: string): boolean {
 }
 
 /** The state that a path has because of what is above it. Undefined if only real folders lead to it. */
-export function stateFromAbove({ bounds }: Store, place: Place): State | undefined {
+export function stateFromAbove({ bounds }: FileStore, place: Place): State | undefined {
   if (bounds.isOutside(place.root, place.path)) return stampAt(place.path)
   if (!isInPlace(place.root)) return unknown('outside')
   for (const parent of parentsOf(place)) {
@@ -41,7 +41,7 @@ export function stateFromAbove({ bounds }: Store, place: Place): State | undefin
   return undefined
 }
 
-export function readPlace(store: Store, place: Place): Reading {
+export function readPlace(store: FileStore, place: Place): Reading {
   const { root, path } = place
   let content: Content | undefined
   const state =
@@ -56,7 +56,7 @@ export function readPlace(store: Store, place: Place): Reading {
 }
 
 /** It reads each path once, so make a new one for each question. */
-export function diskNow(store: Store): Disk {
+export function diskNow(store: FileStore): Disk {
   const states = new Map<string, State>()
   return {
     stateOf(place) {

@@ -8,7 +8,7 @@ import { hashOf, realFolder, sight } from './disk.ts'
 import { gitSince, isMerging } from './git.ts'
 import { diskNow } from './look.ts'
 import { spanOf, type Scope, type Span } from './points.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 
 export interface Question extends Scope {
   point: FilePoint
@@ -25,7 +25,8 @@ export interface Preview {
 }
 
 /** The first folder that a conversation worked in. Paths are shown relative to it, in every plan alike. */
-export const folderOf = ({ journal }: Store, { sessionIds }: Scope): string | undefined => journal.firstRoot(sessionIds)
+export const folderOf = ({ journal }: FileStore, { sessionIds }: Scope): string | undefined =>
+  journal.firstRoot(sessionIds)
 
 export const namer =
   (folder: string | undefined) =>
@@ -36,14 +37,14 @@ export const namer =
 export const tokenOf = ({ now, target }: Item, git: GitFacts | undefined): string =>
   hashOf([keyOf(now), keyOf(target), git?.branch?.now].join('\0')).slice(0, 16)
 
-export async function gitFactsOf(store: Store, question: Question): Promise<GitFacts | undefined> {
+export async function gitFactsOf(store: FileStore, question: Question): Promise<GitFacts | undefined> {
   const { anchor } = spanOf(store.journal, question, question.point)
   return anchor?.root && anchor.head ? gitSince(anchor.root, JSON.parse(anchor.head)) : undefined
 }
 
 /** `ignored` are the sessions whose calls are no obstacle. */
 export function obstacleTo(
-  { journal }: Store,
+  { journal }: FileStore,
   roots: readonly string[],
   busyFolders: readonly string[],
   ignored: readonly string[] = [],
@@ -57,7 +58,7 @@ export function obstacleTo(
   return distinct.some(isMerging) ? 'merging' : undefined
 }
 
-export function preview(store: Store, question: Question, git: GitFacts | undefined): Preview {
+export function preview(store: FileStore, question: Question, git: GitFacts | undefined): Preview {
   const span: Span = spanOf(store.journal, question, question.point)
   const disk = diskNow(store)
   const items = planRestore(store.journal.changesOf(span.marks), disk)

@@ -6,7 +6,7 @@ import type { FilesStatus, Gap } from '../../../core/files/types.ts'
 import { within } from '../within.ts'
 import { realFolder, sight, slashed, stampAt } from './disk.ts'
 import { headOf } from './git.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 import { Workspace } from './workspace.ts'
 
 const IDLE_MS = 60 * 60_000
@@ -36,7 +36,7 @@ interface Call extends Suspect {
 }
 
 export class Recording {
-  readonly #store: Store
+  readonly #store: FileStore
   readonly #workspaces = new Map<string, Workspace>()
   readonly #remoteFolders = new Set<string>()
   readonly #calls = new Map<number, Call>()
@@ -46,7 +46,7 @@ export class Recording {
   /** The marks of calls whose end could not be stored. While one is open, it passes for a call that runs. */
   readonly #unended = new Set<number>()
 
-  constructor(store: Store) {
+  constructor(store: FileStore) {
     this.#store = store
   }
 

@@ -15,7 +15,7 @@ import { gitFactsOf, preview, type Question } from './preview.ts'
 import { Recording } from './recording.ts'
 import { recover, restore, revert, type RestoreRequest } from './restore.ts'
 import { clear, recordedSessions, sweep } from './retention.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 
 export interface Requests extends Pick<Recording, 'note' | 'begin' | 'intend' | 'overdue' | 'release'> {
   /** True if the store needs a sweep to make room. */
@@ -39,7 +39,7 @@ export interface Notices {
   progress(restoreId: string, progress: RestoreProgress): void
 }
 
-export function requestsTo(store: Store, notices: Notices): Requests {
+export function requestsTo(store: FileStore, notices: Notices): Requests {
   const recording = new Recording(store)
   const onWritten = (moves: readonly Move[]): void => recording.acknowledge(moves.map(move => move.path))
   const recoverNow = (): void => onWritten(recover(store))

@@ -7,7 +7,7 @@ import { headOf } from './git.ts'
 import type { Mark } from './journal.ts'
 import { readPlace } from './look.ts'
 import { obstacleTo, preview, tokenOf, type Question } from './preview.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 import { isDue, removeTemporary, takeStep } from './writer.ts'
 
 export interface RestoreRequest extends Question {
@@ -24,7 +24,7 @@ export interface Listeners {
 
 /** Synchronous on purpose: a tool call that starts meanwhile waits for the worker, and so for the restore. */
 export function restore(
-  store: Store,
+  store: FileStore,
   request: RestoreRequest,
   git: GitFacts | undefined,
   { onProgress, onWritten }: Listeners,
@@ -93,7 +93,7 @@ export function restore(
 }
 
 /** False if the path no longer holds what the plan saw. The store's cap does not hold here. */
-function save(store: Store, move: Move): boolean {
+function save(store: FileStore, move: Move): boolean {
   const { state, content } = readPlace(store, move)
   if (content) store.copies.put(content)
   return same(state, move.before)
@@ -114,7 +114,7 @@ const extentLater = ({ root, head }: Mark): Extent => ({
  * Takes back a restore's steps. After a kill it is not known how many were taken, so the disk decides. A path that
  * cannot be put back, or that somebody has changed since, stays in the journal with its saved content, and is returned.
  */
-function rollBack(store: Store, mark: number, { taken = Infinity, leavesAll = false }: Extent): string[] {
+function rollBack(store: FileStore, mark: number, { taken = Infinity, leavesAll = false }: Extent): string[] {
   const { db, journal } = store
   const moves = journal.changesOf([{ id: mark }])
   const steps = stepsOf(moves)
@@ -144,7 +144,7 @@ function rollBack(store: Store, mark: number, { taken = Infinity, leavesAll = fa
 }
 
 /** Rolls back the restores whose process died, or whose end could not be written. Gives the moves that they had. */
-export function recover(store: Store): Move[] {
+export function recover(store: FileStore): Move[] {
   const { db, journal } = store
   // Our own restores are synchronous, so one of ours that is open is not under way.
   const orphans = (): Mark[] =>
@@ -161,7 +161,7 @@ export function recover(store: Store): Move[] {
 }
 
 /** Takes back a restore as if it had never been asked for. Gives the paths that had changed since, and were left. */
-export function revert(store: Store, restoreId: string, onWritten: Listeners['onWritten']): string[] {
+export function revert(store: FileStore, restoreId: string, onWritten: Listeners['onWritten']): string[] {
   const { db, journal } = store
   const mark = journal.restore(restoreId)
   if (!mark) return []

@@ -1,5 +1,5 @@
 // Keeps the store within its age and size. Conversations go whole, oldest first.
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 
 const DAY_MS = 86_400_000
 /** What a restore replaced may exist nowhere else, so it outlasts both limits for this long. */
@@ -7,20 +7,20 @@ const UNDO_DAYS = 7
 /** A sweep leaves this share of the cap in use, so that the next copy does not start another. */
 const HEADROOM = 0.8
 
-interface Activity {
+interface SessionUse {
   sessionId: string
   lastAt: number
   restoredAt: number
 }
 
-const activityIn = ({ db }: Store): Activity[] =>
+const usesIn = ({ db }: FileStore): SessionUse[] =>
   db.all(`
     SELECT sessionId, max(startedAt) AS lastAt, max(iif(kind = 'restore', startedAt, 0)) AS restoredAt
     FROM marks GROUP BY sessionId`)
 
-export const recordedSessions = (store: Store): string[] => activityIn(store).map(row => row.sessionId)
+export const recordedSessions = (store: FileStore): string[] => usesIn(store).map(row => row.sessionId)
 
-function dropUnusedBlobs({ db }: Store): void {
+function dropUnusedBlobs({ db }: FileStore): void {
   db.run(`
     DELETE FROM blobs WHERE hash NOT IN (
       SELECT hash FROM (
@@ -30,18 +30,16 @@ function dropUnusedBlobs({ db }: Store): void {
 }
 
 /** `conversations` gives each recorded session's conversation. */
-export function sweep(store: Store, conversations: ReadonlyMap<string, string>): void {
+export function sweep(store: FileStore, conversations: ReadonlyMap<string, string>): void {
   const { db, journal, copies, settings } = store
   const now = Date.now()
   const expiry = now - settings.keepDays * DAY_MS
 
   db.transaction(() => {
     const busy = journal.unfinished().filter(mark => mark.kind === 'restore' || journal.isRunning(mark))
-    const isSpared = ({ sessionId, restoredAt }: Activity): boolean =>
+    const isSpared = ({ sessionId, restoredAt }: SessionUse): boolean =>
       restoredAt > now - UNDO_DAYS * DAY_MS || busy.some(mark => mark.sessionId === sessionId)
-    const recorded = [
-      ...Map.groupBy(activityIn(store), row => conversations.get(row.sessionId) ?? row.sessionId).values(),
-    ]
+    const recorded = [...Map.groupBy(usesIn(store), row => conversations.get(row.sessionId) ?? row.sessionId).values()]
       .filter(sessions => !sessions.some(isSpared))
       .map(sessions => ({
         usedAt: Math.max(...sessions.map(row => row.lastAt)),
@@ -69,12 +67,12 @@ export function sweep(store: Store, conversations: ReadonlyMap<string, string>):
   copies.measure()
 }
 
-function expire({ db }: Store, sessionId: string): void {
+function expire({ db }: FileStore, sessionId: string): void {
   db.run('DELETE FROM marks WHERE sessionId = ?', sessionId)
   db.run('INSERT OR IGNORE INTO expired VALUES (?)', sessionId)
 }
 
-export function clear(store: Store): void {
+export function clear(store: FileStore): void {
   const { db, journal, copies } = store
   db.transaction(() => {
     if (journal.unfinished().some(mark => mark.kind === 'restore')) throw new Error('Files are being restored.')

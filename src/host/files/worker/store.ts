@@ -8,7 +8,7 @@ import { Journal } from './journal.ts'
 
 import { databaseIn, type Settings } from './settings.ts'
 
-export interface Store {
+export interface FileStore {
   settings: Settings
   db: FilesDatabase
   /** The worker has one of its own, as it can die without DSH. */
@@ -18,7 +18,7 @@ export interface Store {
   bounds: Bounds
 }
 
-export function openStore(settings: Settings): Store {
+export function openStore(settings: Settings): FileStore {
   const db = new FilesDatabase(databaseIn(settings.dataFolder))
   const folder = dirname(databaseIn(settings.dataFolder))
   const signOfLife = leaveSignOfLife(folder)

@@ -18,7 +18,7 @@ import {
 } from './disk.ts'
 import { repositoryOf } from './git.ts'
 import { IgnoreRules } from './ignore-rules.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 
 interface Entry {
   path: string
@@ -54,7 +54,7 @@ const entryAt = (path: string, state: State): Entry => ({
 
 export class Tree {
   readonly id: number
-  readonly #store: Store
+  readonly #store: FileStore
   readonly #root: string
   readonly #top: Entry
   readonly #rules: IgnoreRules
@@ -65,7 +65,7 @@ export class Tree {
   readonly #departed = new Set<number>()
   #pruned = false
 
-  constructor(store: Store, root: string, id: number, report: (finding: Finding) => void) {
+  constructor(store: FileStore, root: string, id: number, report: (finding: Finding) => void) {
     this.id = id
     this.#store = store
     this.#root = root

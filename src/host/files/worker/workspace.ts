@@ -4,7 +4,7 @@ import { claimsOn, type Suspect } from '../../../core/files/owners.ts'
 import type { Gap } from '../../../core/files/types.ts'
 import { trackedPaths } from './git.ts'
 import type { Mark } from './journal.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 import { Tree, type Finding } from './tree.ts'
 
 /** A scan commits and lets other requests in this often. */
@@ -15,18 +15,18 @@ export class Workspace {
   readonly root: string
   readonly suspects = new Set<Suspect>()
   usedAt = 0
-  readonly #store: Store
+  readonly #store: FileStore
   #tree: Tree | undefined
   /** The tree that has been told what git tracks. */
   #prepared: Tree | undefined
   #tooLargeAt = 0
   #lastScan: Promise<unknown> = Promise.resolve()
   #waitingScan: Promise<Gap | undefined> | undefined
-  /** By the time since when, within one transaction. */
+  /** Answers of `journal.writersIn`, by their `since`. They hold for one transaction. */
   readonly #writers = new Map<number, Mark[]>()
   #muted = false
 
-  constructor(store: Store, root: string) {
+  constructor(store: FileStore, root: string) {
     this.#store = store
     this.root = root
   }

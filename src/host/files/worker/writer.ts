@@ -17,7 +17,7 @@ import { dirname } from 'node:path'
 import { same, type Move } from '../../../core/files/state.ts'
 import { codeOf, sight } from './disk.ts'
 import { readPlace, stateFromAbove } from './look.ts'
-import type { Store } from './store.ts'
+import type { FileStore } from './store.ts'
 
 /** Windows refuses to replace a file that an editor or a virus scanner has open, often only for a moment. */
 const LOCKED: unknown[] = process.platform === 'win32' ? ['EBUSY', 'EPERM', 'EACCES'] : ['EBUSY']
@@ -27,19 +27,19 @@ const RETRY_MS = 50
 /** Recovery finds it again by this name. */
 const temporaryFor = ({ path }: Move, mark: number): string => `${dirname(path)}/.dsh-chat-edit-${mark}.tmp`
 
-export function isDue(store: Store, step: Move): boolean {
+export function isDue(store: FileStore, step: Move): boolean {
   const { state } = readPlace(store, step)
   // An empty folder holds nothing to lose, and a kill can leave one that has not been given its mode.
   if (step.before.kind === 'folder' && step.after.kind === 'absent') return state.kind === 'folder'
   return same(state, step.before)
 }
 
-export function removeTemporary(store: Store, step: Move, mark: number): void {
+export function removeTemporary(store: FileStore, step: Move, mark: number): void {
   const temporary = temporaryFor(step, mark)
   if (!stateFromAbove(store, step) && sight(temporary) !== 'absent') unlinkSync(temporary)
 }
 
-export function takeStep(store: Store, step: Move, mark: number): void {
+export function takeStep(store: FileStore, step: Move, mark: number): void {
   const { path, before, after } = step
   const temporary = temporaryFor(step, mark)
   if (stateFromAbove(store, step)) throw new Error('a folder above it has changed')
