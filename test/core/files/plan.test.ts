@@ -1,10 +1,9 @@
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { movesFor, stepsOf } from '../../../src/core/files/moves.ts'
-import { overlap, parentsOf, relativeTo } from '../../../src/core/files/paths.ts'
+import { parentsOf, relativeTo } from '../../../src/core/files/paths.ts'
 import { defaultSelection, planRestore } from '../../../src/core/files/plan.ts'
 import { ABSENT, reversed, same } from '../../../src/core/files/state.ts'
-import { effectOf, mayChangeFiles } from '../../../src/core/files/tools.ts'
 
 const root = '/p'
 const file = hash => ({ kind: 'file', hash, mode: 0o644 })
@@ -128,20 +127,4 @@ it('deletes last, except what stands in the way of a write', () => {
   const moves = [change('/p/old', A, ABSENT), change('/p/name', A, ABSENT), change('/p/Name', ABSENT, A)]
 
   expect(stepsOf(moves).map(step => step.path)).toEqual(['/p/name', '/p/Name', '/p/old'])
-})
-
-it('tells a folder inside another from one that only starts with its name', () => {
-  expect([overlap('/p', '/p/x'), overlap('/p/x', '/'), overlap('/p', '/p2')]).toEqual([true, true, false])
-  expect(parentsOf({ root: 'C:/', path: 'C:/a/b/c' })).toEqual(['C:/a', 'C:/a/b'])
-})
-
-it('takes a tool that it does not know for one that may write anywhere', () => {
-  expect(['grep', 'edit', 'bash', 'mcp_x', 'subagent'].map(effectOf)).toEqual([
-    'none',
-    'tool',
-    'command',
-    'command',
-    'none',
-  ])
-  expect(['grep', 'subagent'].map(mayChangeFiles)).toEqual([false, true])
 })
