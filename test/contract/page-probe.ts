@@ -12,7 +12,7 @@ export function apply(ctx) {
     const nothing = () => null
     const surfaces = { MessageActions: nothing, MessageBody: nothing, TurnActions: nothing, Versions: nothing }
     const keyboard = { editLast: nothing, step: nothing, describePicker: nothing, openPicker: nothing }
-    page.addChatSurfaces({ ...surfaces, AboveComposer: nothing, keyboard, versionsLabel: () => 'Probe' })
+    page.addChatSurfaces({ ...surfaces, Step: nothing, AboveComposer: nothing, keyboard, versionsLabel: () => 'Probe' })
     window.probe = { page, heard }
   })
 }
