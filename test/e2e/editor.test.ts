@@ -237,7 +237,9 @@ describe('drafts', () => {
     const tab = await world.open(conversation.id)
     await tab.page.getByText('Reply to: two').waitFor()
     await tab.openEditor('two')
+    await tab.editor.getByText('Running work will stop.').waitFor()
     await tab.page.keyboard.type('!')
+    await tab.page.evaluate(() => new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn))))
     const { y } = await tab.editor.boundingBox()
 
     world.model.release()

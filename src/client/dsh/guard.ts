@@ -1,15 +1,15 @@
 // Keeps DSH from taking the focus, or the view, away from someone who is typing in an editor.
 import { COMPOSER_SEAT } from './composer.ts'
-import { flowOf, holdAt, isAtEnd } from './scroll.ts'
+import { flowOf, holdAt, isAtEnd, stopFollowing } from './scroll.ts'
 
 /** How soon after it is drawn a box may take the focus by itself. */
 const DRAWN_MS = 150
 
 /** Until the result is called. */
-export function guardEditor(editor: HTMLElement): () => void {
+export function guardEditor(editor: HTMLElement, isStreaming: () => boolean = () => false): () => void {
   const listening = new AbortController()
   const options = { capture: true, passive: true, signal: listening.signal }
-  const observers = [keepFocus(editor, options), keepInView(editor, options)]
+  const observers = [keepFocus(editor, options), keepInView(editor, options), keepClearOfTheEnd(editor, isStreaming)]
   return () => {
     listening.abort()
     for (const observer of observers) observer.disconnect()
@@ -55,5 +55,13 @@ function keepInView(editor: HTMLElement, options: AddEventListenerOptions): Muta
   // A scroll's event comes a frame later, so `top` is still from before the jump.
   document.addEventListener('scroll', measure, options)
   requestAnimationFrame(measure)
+  return observer
+}
+
+/** An editor that opens or grows can bring the view to the end, from where DSH would follow a streaming reply. */
+function keepClearOfTheEnd(editor: HTMLElement, isStreaming: () => boolean): ResizeObserver {
+  // A frame later, since DSH answers the same change of size.
+  const observer = new ResizeObserver(() => requestAnimationFrame(() => isStreaming() && stopFollowing(editor)))
+  observer.observe(editor)
   return observer
 }

@@ -6,7 +6,7 @@ import { guardEditor } from './guard.ts'
 import { mountIsland, type OnCrash } from './island.ts'
 import type { ChatSurfaces, MessageRow, RowView } from './port.ts'
 import { actionRowIn, clickedWord, missingProps, toMessage, type RowProps } from './row.ts'
-import { holdAt, releaseHeight, stopFollowing } from './scroll.ts'
+import { holdAt, releaseHeight } from './scroll.ts'
 import type { SlotComponent } from './services.ts'
 
 export interface ShellOptions {
@@ -39,9 +39,9 @@ export function createShell({ Shadowed, surfaces, isRunning, onMissing, onCrash 
         element.dataset.chatEditRow = content ? 'sending' : String(view)
         flowItem?.toggleAttribute('data-chat-edit-cut', content !== undefined)
         endGuard?.()
-        endGuard = view === 'editor' ? guardEditor(body.firstElementChild as HTMLElement) : undefined
+        endGuard =
+          view === 'editor' ? guardEditor(body.firstElementChild as HTMLElement, () => isRunning(sessionId)) : undefined
         if (content || before === 'editor') releaseHeight(element)
-        if (view === 'editor' && isRunning(sessionId)) queueMicrotask(() => stopFollowing(element))
         setSending(content)
       }
 
