@@ -27,7 +27,17 @@ export async function openTab(context, dsh, sessionId) {
     // Only on the first load, so that a reload returns to wherever the user was.
     if (!id || sessionStorage.getItem('opened')) return
     sessionStorage.setItem('opened', 'yes')
-    localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId: id }))
+    const [key, selection] = ['dsh.sessions.current', JSON.stringify({ sessionId: id })]
+    localStorage.setItem(key, selection)
+    // Another tab that is still loading clears that key for a moment, so this one is spared it until its own first write.
+    const { getItem, setItem } = Storage.prototype
+    Storage.prototype.getItem = function (name) {
+      return name === key ? selection : getItem.call(this, name)
+    }
+    Storage.prototype.setItem = function (name, value) {
+      if (name === key) Object.assign(Storage.prototype, { getItem, setItem })
+      setItem.call(this, name, value)
+    }
   }, sessionId)
   await page.goto(dsh.url)
 
