@@ -36,7 +36,7 @@ it(
     await box.fill('It is <b>42</b>.')
     await box.press('Escape')
     await tab.reply('one').waitFor()
-    await choose(tab, 0, 'Correct reply')
+    await choose(tab, 0, 'Correct reply Unsent draft')
     expect(await box.inputValue()).toBe('It is <b>42</b>.')
     await tab.button('Save').click()
 

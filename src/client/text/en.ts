@@ -9,6 +9,7 @@ export const en = {
   ...rewriteEn,
 
   edit: 'Edit message',
+  unsentDraft: 'Unsent draft',
   hasDraft: 'Edit message: you have an unsent draft',
   editTurn: "Edit this turn's message",
   retry: 'Retry',

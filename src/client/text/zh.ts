@@ -55,6 +55,7 @@ export const zh: typeof en = {
   failed: '操作失败：{}',
 
   edit: '编辑消息',
+  unsentDraft: '有未发送的草稿',
   hasDraft: '编辑消息：有未发送的草稿',
   editTurn: '编辑本轮消息',
   retry: '重试',

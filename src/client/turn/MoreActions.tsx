@@ -4,6 +4,7 @@ import type { MessageRequest } from '../../core/endpoints.ts'
 import type { ModelOption } from '../../core/replies.ts'
 import type { ShownTurn } from '../dsh/port.ts'
 import { failureIn, valueIn } from '../state/ask.ts'
+import { draftKeyOf } from '../state/editing.ts'
 import type { State } from '../state/index.ts'
 import { explain, t } from '../text/index.ts'
 import { Menu, MenuItem, Submenu } from '../ui/Menu.tsx'
@@ -35,7 +36,11 @@ export function MoreActions(props: TurnProps & { prompt: MessageRequest | undefi
         <Show when={props.prompt}>{prompt => <RetryWith editing={editing} prompt={prompt()} />}</Show>
         <Show keyed when={rewrites() && replyId}>
           {id => (
-            <MenuItem label={t('correctReply')} onSelect={() => editing.correctReply(sessionId, id, returnFocus)} />
+            <MenuItem
+              label={t('correctReply')}
+              note={editing.hasDraft(sessionId, draftKeyOf({ kind: 'correct', id })) ? t('unsentDraft') : undefined}
+              onSelect={() => editing.correctReply(sessionId, id, returnFocus)}
+            />
           )}
         </Show>
         <Show keyed when={rewrites() && request}>
