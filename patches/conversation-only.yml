@@ -1,4 +1,4 @@
-# No file is scanned or copied, and the model gets nothing but your messages.
+# No file is scanned or copied, and the model gets no note.
 - id: chat-edit
   config:
     files:

@@ -41,6 +41,7 @@ it.each([
   ['src/client/dsh/a.ts', '../state/outbox.ts'],
   ['src/client/state/a.ts', '../editor/behaviours.ts'],
   ['src/client/state/saved/a.ts', '../../ui/controls.tsx'],
+  ['src/client/state/a.ts', '../rewrite/outlook.ts'],
   ['src/client/state/a.ts', 'solid-js/web'],
   ['src/host/store/a.ts', '../engine/rows.ts'],
   ['src/host/files/a.ts', '../operations/edit.ts'],

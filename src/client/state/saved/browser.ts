@@ -9,7 +9,7 @@ const OUTBOX_PREFIX = `${NAME}.outbox.`
 const TAB_KEY = `${NAME}.tab`
 
 export const reportUnsaved = (error: unknown): void =>
-  console.error('dsh-chat-edit could not use the browser’s storage', error)
+  console.error('[chat-edit] Could not use the browser’s storage', error)
 
 /** Web storage throws when it is full or turned off. */
 function attempt<Value>(use: () => Value): Value | undefined {
