@@ -128,7 +128,6 @@ export function createFakePage(dsh: FakeDsh, storage: DshStorage, call: Call): F
     hold,
     preload: sessionId => nextTask().then(() => (dsh.sessions.has(sessionId) ? hold(sessionId) : undefined)),
     loadMessage: async (sessionId, id) => !page.failsToLoad && hasMessage(dsh.session(sessionId).events, id),
-    awaitMessage: () => nextTask(),
 
     composer,
     blockComposer: () => (blocks++, () => void blocks--),

@@ -176,8 +176,6 @@ export interface Page {
   preload(sessionId: string): Promise<(() => void) | undefined>
   /** Loads older history until it holds the message. False if DSH could not. */
   loadMessage(sessionId: string, messageId: string): Promise<boolean>
-  /** Waits a moment for a message that was just sent to reach the history. DSH may take much longer, to compact first. */
-  awaitMessage(sessionId: string, messageId: string): Promise<void>
 
   composer(sessionId: string): Composer
   /** Until the result is called. */

@@ -6,7 +6,6 @@ import type { Page } from './port.ts'
 import type { Context } from './services.ts'
 import { follow, holdsWithin, MOMENT_MS, WAIT_MS } from './stores.ts'
 
-const NEW_MESSAGE_MS = 400
 /** DSH reports no failure to load older history. It only brings nothing. */
 const FRUITLESS_LOADS = 3
 
@@ -20,7 +19,6 @@ export type Sessions = Pick<
   | 'hold'
   | 'preload'
   | 'loadMessage'
-  | 'awaitMessage'
   | 'imageUrl'
   | 'readImage'
 >
@@ -67,11 +65,6 @@ export function createSessions(ctx: Context, line: () => Line): Sessions {
         fruitless = line().loadedNodes(sessionId)?.[0] === nodes[0] ? fruitless + 1 : 0
       }
       return false
-    },
-
-    async awaitMessage(sessionId, messageId) {
-      const isMissing = (): boolean => line().loadedNodes(sessionId)?.includes(nodeKeyOf(messageId)) === false
-      for (const deadline = Date.now() + NEW_MESSAGE_MS; isMissing() && Date.now() < deadline;) await delay(5)
     },
 
     imageUrl: (sessionId, { attachment }) =>

@@ -1,7 +1,7 @@
 // Moves the view between versions: it feeds the reducer in moves.ts, and carries out its commands.
 import { createEffect, createMemo, createSignal, on, onCleanup, untrack, type Accessor } from 'solid-js'
 import type { Obstacle } from '../../core/replies.ts'
-import { isRewrite, messageIdOf } from '../../core/versions/version.ts'
+import { messageIdOf } from '../../core/versions/version.ts'
 import { delay } from '../delay.ts'
 import type { Page } from '../dsh/port.ts'
 import type { TextKey } from '../text/index.ts'
@@ -80,9 +80,6 @@ export function createNavigation({ page, ask, conversation, notices, packCompose
     const { to, choice } = move
     const [isListed] = await Promise.all([history(), conversation.holds(to) || learnOf(to)])
     if (isListed && choice) await page.loadMessage(to, messageIdOf(choice.messageId))
-    const made = move.reason === 'edit' && conversation.known()?.versions.find(version => version.session === to)
-    // A rewrite's message is in the history from the start.
-    if (made && !isRewrite(made.kind)) await page.awaitMessage(to, made.message.id)
     for (const deadline = Date.now() + ROW_WAIT_MS; isListed && Date.now() < deadline;) {
       if (await page.whenUnarchived(to)) return { type: 'loaded', move }
       // Only the host can tell "archived again" from "this tab has not heard yet".

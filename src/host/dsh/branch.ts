@@ -1,9 +1,13 @@
 import { hasMessage } from '../../core/log/log.ts'
+import { within } from '../within.ts'
 import { inboxOf } from './activity.ts'
 import { generateTitle } from './inherit/title.ts'
 import type { Line } from './line.ts'
 import type { Branch, BranchPlan } from './port.ts'
 import type { Context } from './services.ts'
+
+/** A tab that opened the branch sooner would show it without the message, and its requests would slow the first step. */
+const FIRST_STEP_MS = 500
 
 export async function createBranch(root: Context, line: Line, plan: BranchPlan): Promise<Branch> {
   const agent = await line.fork(plan)
@@ -27,7 +31,7 @@ export async function createBranch(root: Context, line: Line, plan: BranchPlan):
         if (session.id === agent.id && hasMessage([event], message.id)) logged.resolve()
       })
       const begun = Promise.race([logged.promise, agent.whenIdle()]).then(stopListening, stopListening)
-      await flush()
+      await Promise.all([flush(), within(FIRST_STEP_MS, begun)])
       return { begun }
     },
   }

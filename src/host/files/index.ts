@@ -17,7 +17,7 @@ import type { ToolHooks } from '../dsh/port.ts'
 import { Recorder } from './recorder.ts'
 import { Thread } from './thread.ts'
 import type { Scope } from './worker/points.ts'
-import { within } from './within.ts'
+import { within } from '../within.ts'
 import { databaseIn, LIMITS, type FilesConfig, type Limits } from './worker/settings.ts'
 
 const PLAN_TIMEOUT_MS = 30_000

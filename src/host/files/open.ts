@@ -15,7 +15,7 @@ export function openFiles({ host, store, config }: Omit<Plugin, 'files'>, worker
     dshHome: host.homeFolder(),
     worker,
     sessionsOf: session => [session, ...relativesOf({ store }, session)],
-    conversationOf: session => store.conversations.of(session),
+    conversationOf: session => store.journal.awaiting(session) ?? store.conversations.of(session),
     report,
   })
 }

@@ -1,7 +1,7 @@
 // Tells the worker what the agents do. It never fails a tool, and never holds one up beyond the deadline.
 import type { Activity, ToolCall, ToolListener, ToolWatcher } from '../dsh/port.ts'
 import type { Remote, Thread } from './thread.ts'
-import { within } from './within.ts'
+import { within } from '../within.ts'
 import type { Occasion } from './worker/recording.ts'
 
 const BACKGROUND_POLL_MS = 500

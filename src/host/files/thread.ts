@@ -2,7 +2,7 @@
 import { Worker } from 'node:worker_threads'
 import { createBirpc, type BirpcReturn } from 'birpc'
 import { reasonOf } from '../../core/failure.ts'
-import { within } from './within.ts'
+import { within } from '../within.ts'
 import type { Notices, Requests } from './worker/requests.ts'
 import type { Settings } from './worker/settings.ts'
 

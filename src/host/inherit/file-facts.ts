@@ -17,7 +17,8 @@ const UNRECORDED_WORK: Gap[] = ['file-tools', 'broad-folder', 'large-folder', 'r
 async function droppedWork({ host, store }: Plugin, { id, events }: SessionLog): Promise<FilePoint[]> {
   const answeredAt = lastRepliedAt(events) ?? 0
   const points: FilePoint[] = []
-  for (const made of store.conversations.leadingTo(id)) {
+  const newest = store.journal.versionToBe(id)
+  for (const made of [...(newest ? [newest] : []), ...store.conversations.leadingTo(newest?.source ?? id)]) {
     if (made.message.time < answeredAt) break
     if (made.kind !== 'remove' && made.kind !== 'redo') continue
     const [before, after] = await Promise.all(

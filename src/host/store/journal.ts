@@ -70,11 +70,21 @@ export class Journal {
 
   /** The conversation that a session is about to join. */
   awaiting(session: string): string | undefined {
-    const sql = `SELECT conversation FROM steps WHERE kind = 'branch' AND step ->> '$.version.session' = ?`
-    return this.#database.one<{ conversation: string }>(sql, session)?.conversation
+    return this.#branchStep(session)?.conversation
+  }
+
+  /** The version that a session is about to be. Its first step runs before that is stored. */
+  versionToBe(session: string): BranchStep['version'] | undefined {
+    const row = this.#branchStep(session)
+    return row && JSON.parse(row.step).version
   }
 
   end(operation: OpenOperation): void {
     this.#database.run('DELETE FROM steps WHERE operation = ?', operation.id)
+  }
+
+  #branchStep(session: string): { conversation: string; step: string } | undefined {
+    const sql = `SELECT conversation, step FROM steps WHERE kind = 'branch' AND step ->> '$.version.session' = ?`
+    return this.#database.one(sql, session)
   }
 }

@@ -3,7 +3,7 @@
 import type { Suspect } from '../../../core/files/owners.ts'
 import { same, type State } from '../../../core/files/state.ts'
 import type { FilesStatus, Gap } from '../../../core/files/types.ts'
-import { within } from '../within.ts'
+import { within } from '../../within.ts'
 import { realFolder, sight, slashed, stampAt } from './disk.ts'
 import { headOf } from './git.ts'
 import type { FileStore } from './store.ts'
