@@ -43,15 +43,18 @@ export function commonRequest({
   return { requestId: draft.id, sessionId, seq: message.seq, text, archive, timeZone, shown, ...restore }
 }
 
-export async function requestFor(edit: Edit, status: Status | undefined): Promise<Result<RequestOf<'edit'>>> {
-  const { message, draft } = edit
-  const { model, added: files = [] } = draft.changes
-  const added: Upload[] = []
+export async function readUploads(files: readonly File[], status: Status | undefined): Promise<Result<Upload[]>> {
+  const uploads: Upload[] = []
   for (const file of files) {
     const data = await toBase64(file)
     if (data === undefined) return failure('attachment-unreadable', file.name)
-    added.push({ type: typeOf(file, status), name: file.name, mediaType: file.type, data })
+    uploads.push({ type: typeOf(file, status), name: file.name, mediaType: file.type, data })
   }
+  return { ok: true, value: uploads }
+}
+
+export function requestFor(edit: Edit, added: Upload[], status: Status | undefined): RequestOf<'edit'> {
+  const { message, draft } = edit
   const keep = keptOf(status, message.attachments, draft.changes)
-  return { ok: true, value: { ...commonRequest(edit), keep, added, model } }
+  return { ...commonRequest(edit), keep, added, model: draft.changes.model }
 }

@@ -7,7 +7,7 @@ import { versionIdOf } from '../../core/versions/version.ts'
 import type { Page } from '../dsh/port.ts'
 import { briefly, type Ask, type Patience } from './ask.ts'
 import type { Conversation } from './conversation.ts'
-import { commonRequest, requestFor, type Edit } from './edit-request.ts'
+import { commonRequest, readUploads, requestFor, type Edit } from './edit-request.ts'
 import type { Navigation } from './navigation.ts'
 import type { Settings } from './settings.ts'
 
@@ -55,8 +55,11 @@ export function createSending({ page, ask, settings, conversation, navigation }:
   async function post(edit: Edit, isWaiting: () => boolean): Promise<Result<EditReply>> {
     const patience: Patience = misses => isWaiting() && briefly(misses)
     if (edit.rewrite) return ask('rewrite', { ...commonRequest(edit), kind: edit.rewrite }, patience)
-    const request = await requestFor(edit, settings.status())
-    return request.ok ? ask('edit', request.value, patience) : request
+    const { added = [] } = edit.draft.changes
+    // With nothing to read, the request leaves before the page is redrawn.
+    const uploads = added.length > 0 ? await readUploads(added, settings.status()) : undefined
+    if (uploads?.ok === false) return uploads
+    return ask('edit', requestFor(edit, uploads?.value ?? [], settings.status()), patience)
   }
 
   return {
