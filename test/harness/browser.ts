@@ -31,11 +31,12 @@ export async function openTab(context, dsh, sessionId) {
     localStorage.setItem(key, selection)
     // Another tab that is still loading clears that key for a moment, so this one is spared it until its own first write.
     const { getItem, setItem } = Storage.prototype
+    let hasWritten = false
     Storage.prototype.getItem = function (name) {
-      return name === key ? selection : getItem.call(this, name)
+      return name === key && !hasWritten ? selection : getItem.call(this, name)
     }
     Storage.prototype.setItem = function (name, value) {
-      if (name === key) Object.assign(Storage.prototype, { getItem, setItem })
+      hasWritten ||= name === key
       setItem.call(this, name, value)
     }
   }, sessionId)
