@@ -76,6 +76,9 @@ it(
     await keyboard.press('Control+z')
     expect(await text()).toBe('see @src/sto')
 
+    // The undo has asked for suggestions too, and a second answer would put the highlight back at the top.
+    await tab.textbox.fill('')
+    await list.waitFor({ state: 'detached' })
     await tab.textbox.fill('see @src/sto')
     await list.getByRole('option').nth(1).waitFor()
     await tab.textbox.dispatchEvent('keydown', { key: 'Enter', isComposing: true })
